@@ -1,0 +1,56 @@
+"""The user's cache folder, and results kept in it by image content and model."""
+
+import hashlib
+import os
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+import platformdirs
+
+Result = TypeVar("Result")
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("SCENELOGIC_CACHE") or platformdirs.user_cache_dir("scenelogic")).expanduser()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a name to write to, which then becomes `path` in one step: no reader ever sees half a file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f"{path.name}.{uuid.uuid4().hex}.part")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def stamp(path: Path) -> str:
+    """A text that changes when the file does, without reading it."""
+    status = path.stat()
+    return f"{path.resolve()}:{status.st_size}:{status.st_mtime_ns}"
+
+
+@cache
+def _package_stamp() -> str:
+    """The shipped weights and this code shape every result, so a change to either starts afresh."""
+    folder = Path(__file__).parent
+    return " ".join(stamp(path) for path in sorted([*folder.glob("*.py"), *folder.glob("data/*")]))
+
+
+def cached(key: tuple[str, ...], kind: type[Result], compute: Callable[[], Result]) -> Result:
+    """The stored result for `key`, else `compute()`. A damaged entry or a read-only cache costs only time."""
+    name = hashlib.sha256(repr((_package_stamp(), key)).encode()).hexdigest()
+    path = cache_folder() / "results" / name[:2] / f"{name[2:]}.json"
+    with suppress(OSError, ValueError, msgspec.DecodeError):
+        return msgspec.json.decode(path.read_bytes(), type=kind)
+    result = compute()
+    with suppress(OSError), replacing(path) as draft:
+        draft.write_bytes(msgspec.json.encode(result))
+    return result

@@ -1,0 +1,109 @@
+"""Download DETR and export it to ONNX, once, so that later runs need no torch."""
+
+import importlib.util
+import logging
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from scenelogic.errors import ModelError, needs_extra
+from scenelogic.perception.export import export_onnx
+
+# The checkpoint's backbone is laid out for timm, which needs torchvision. transformers has the same ResNet-50 under
+# other names, so renaming the weights spares users both packages.
+RENAMINGS = (
+    (r"model\.conv1\.", "model.embedder.embedder.convolution."),
+    (r"model\.bn1\.", "model.embedder.embedder.normalization."),
+    (r"downsample\.0\.", "shortcut.convolution."),
+    (r"downsample\.1\.", "shortcut.normalization."),
+    *((rf"\.layer{stage + 1}\.", f".encoder.stages.{stage}.layers.") for stage in range(4)),
+    *((rf"\.conv{layer + 1}\.", f".layer.{layer}.convolution.") for layer in range(3)),
+    *((rf"\.bn{layer + 1}\.", f".layer.{layer}.normalization.") for layer in range(3)),
+)
+IMAGENET_MEAN, IMAGENET_DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+
+
+def export_detector(repository: str, path: Path) -> None:
+    """Write a network from RGB bytes (height, width, 3) to each query's class probabilities and box edges."""
+    with needs_extra("photo", "Finding objects in a photograph"), _quiet():
+        # Fail before the download, and without the seconds that these imports take.
+        for package in ("torch", "transformers", "huggingface_hub", "onnx"):
+            if importlib.util.find_spec(package) is None:
+                raise ModuleNotFoundError(name=package)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            config, weights = _download(repository, path)
+            print(f"Exporting {repository} to {path}. This happens once.", file=sys.stderr)
+            _export(_load(config, weights), path)
+        except OSError as error:
+            raise ModelError(
+                f"Cannot write {path}: {error.strerror}. Set SCENELOGIC_CACHE to a folder with 200 MB free."
+            ) from error
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Keep the libraries' advice about tokens and versions from users who never called them."""
+    level = logging.root.manager.disable
+    logging.disable(logging.WARNING)
+    try:
+        yield
+    finally:
+        logging.disable(level)
+
+
+def _download(repository: str, path: Path) -> tuple[str, str]:
+    from huggingface_hub import hf_hub_download
+
+    try:
+        return hf_hub_download(repository, "config.json"), hf_hub_download(repository, "model.safetensors")
+    except Exception as error:  # The Hub client lets the errors of its HTTP library through.
+        raise ModelError(
+            f"Cannot download {repository} (170 MB) from huggingface.co, and it is not cached. Connect to the network "
+            f"and run this again, or copy {path.name} from a machine that has it to {path.parent}."
+        ) from error
+
+
+def _load(config_file: str, weights_file: str) -> Any:
+    import transformers
+    from safetensors.torch import load_file
+
+    weights = {}
+    for name, tensor in load_file(weights_file).items():
+        for pattern, replacement in RENAMINGS:
+            name = re.sub(pattern, replacement, name)
+        weights[name] = tensor
+    config = transformers.DetrConfig.from_json_file(config_file)
+    config.backbone_config = transformers.ResNetConfig(out_features=["stage4"])
+    transformers.logging.disable_progress_bar()
+    detector, report = transformers.DetrForObjectDetection.from_pretrained(
+        None, config=config, state_dict=weights, attn_implementation="eager", output_loading_info=True
+    )
+    transformers.logging.enable_progress_bar()
+    if report["missing_keys"]:
+        raise ModelError(
+            f"transformers {transformers.__version__} does not load the detector's weights. "
+            'Run: pip install "transformers==5.27.*"'
+        )
+    return detector
+
+
+def _export(detector: Any, path: Path) -> None:
+    import torch
+
+    class Detector(torch.nn.Module):
+        def __init__(self) -> None:
+            super().__init__()
+            self.detector = detector
+
+        def forward(self, pixels: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+            scaled = (pixels.float() / 255 - torch.tensor(IMAGENET_MEAN)) / torch.tensor(IMAGENET_DEVIATION)
+            found = self.detector(pixel_values=scaled.permute(2, 0, 1)[None])
+            centres, sides = found.pred_boxes[0].split(2, dim=1)
+            return found.logits[0].softmax(dim=1), torch.cat([centres - sides / 2, centres + sides / 2], dim=1)
+
+    example = torch.zeros(96, 128, 3, dtype=torch.uint8)
+    export_onnx(Detector(), example, path, ["probabilities", "edges"], {0: "height", 1: "width"})

@@ -1,0 +1,93 @@
+"""Image files as people have them, read into upright sRGB pixels."""
+
+import io
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from scenelogic.errors import SourceError
+from scenelogic.scenes.scene import Box
+
+MAX_PIXELS = 120_000_000
+# No network looks at more than this many pixels along a side.
+WORKING_SIDE = 1333
+FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP", "GIF", "PPM")
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """`pixels` may be a reduced copy. Boxes always refer to `size`, that of the whole image when upright."""
+
+    pixels: Image.Image
+    size: tuple[int, int]
+
+    def box(self, left: float, top: float, right: float, bottom: float) -> Box:
+        """The box in whole pixels for edges given as shares of the width and height, cut to the image."""
+        width, height = self.size
+        x, y = min(max(round(left * width), 0), width - 1), min(max(round(top * height), 0), height - 1)
+        return x, y, max(min(round(right * width), width) - x, 1), max(min(round(bottom * height), height) - y, 1)
+
+    def is_greyscale(self) -> bool:
+        """Judged by the pixels, since most black-and-white photographs are stored as RGB, and many are tinted."""
+        pixels = np.asarray(self.pixels.resize((96, 96), Image.Resampling.BOX).convert("YCbCr"), dtype=float)
+        luma, chroma = pixels[..., 0].ravel() / 255, pixels[..., 1:].reshape(-1, 2)
+        # In a tinted print, the colour of a pixel follows from its brightness.
+        curve = np.vander(luma, 4)
+        residual = chroma - curve @ np.linalg.lstsq(curve, chroma, rcond=None)[0]
+        return bool(np.quantile(np.hypot(*residual.T), 0.998) < 4)
+
+
+def read_picture(path: Path) -> Picture:
+    """Decode an image file, or say in one line why it cannot be used."""
+    too_large = f"{path} has more than {MAX_PIXELS // 10**6} megapixels, which is the limit. Scale it down."
+    try:
+        # Pillow warns of odd metadata and of large images; the limit here is checked from the header.
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_formats()) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise SourceError(too_large)
+            ImageOps.exif_transpose(image, in_place=True)
+            pixels = _flatten(image)
+    except Image.DecompressionBombError as error:
+        raise SourceError(too_large) from error
+    except UnidentifiedImageError as error:
+        raise SourceError(
+            f"{path} is neither an image nor a scene file. Give a JSON scene file or an image ({', '.join(FORMATS)})."
+        ) from error
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
+        raise SourceError(f"{path} is a truncated or damaged image. Copy or export it again.") from error
+    size = pixels.size
+    pixels.thumbnail((WORKING_SIDE, WORKING_SIDE), reducing_gap=2)
+    return Picture(pixels, size)
+
+
+def _formats() -> list[str]:
+    """Pillow can be built without some of the formats."""
+    Image.init()
+    return [name for name in FORMATS if name in Image.OPEN]
+
+
+def _flatten(image: Image.Image) -> Image.Image:
+    """Eight-bit sRGB, with what is transparent shown on white."""
+    if image.mode.startswith(("I", "F")):
+        # Pillow's own conversion clips deep pixels where it should scale them.
+        levels = np.nan_to_num(np.asarray(image, dtype=np.float32))
+        peak = levels.max()
+        white = 65535 if image.mode.startswith("I;16") or peak > 255 else 255 if peak > 1 else 1
+        return Image.fromarray((levels * (255 / white)).round().clip(0, 255).astype(np.uint8)).convert("RGB")
+    profile = image.info.get("icc_profile")
+    if image.has_transparency_data:
+        layer = image.convert("RGBA")
+        image = Image.new("RGB", image.size, "white")
+        image.paste(layer, mask=layer)
+    if profile:
+        from PIL import ImageCms
+
+        # A profile that is damaged or does not fit the pixels is ignored, as viewers do.
+        with suppress(ImageCms.PyCMSError):
+            srgb = ImageCms.createProfile("sRGB")
+            image = ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image  # type: ignore[arg-type]
+    return image.convert("RGB")

@@ -1,0 +1,31 @@
+"""ONNX networks, loaded once per process, on a GPU where onnxruntime has one."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import onnxruntime
+
+from scenelogic.errors import ModelError
+from scenelogic.perception.cache import stamp
+
+GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider")
+
+
+def load_network(path: Path, remedy: str) -> Any:
+    """An inference session for the file. `remedy` tells the user what to do if it is damaged."""
+    try:
+        return _session(path, stamp(path))
+    except Exception as error:  # onnxruntime's errors share no narrower base.
+        raise ModelError(f"{path} cannot be loaded as an ONNX network. {remedy}") from error
+
+
+@lru_cache(maxsize=4)
+def _session(path: Path, version: str) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    # Threads that spin between runs would take the cores from the mapper and the solver.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    providers = [name for name in GPU_PROVIDERS if name in onnxruntime.get_available_providers()]
+    # The fallback that is switched off here prints to stdout.
+    return onnxruntime.InferenceSession(path, options, [*providers, "CPUExecutionProvider"], enable_fallback=False)
