@@ -1,0 +1,1 @@
+"""What words mean: their forms, synonyms, taxonomy and implications. Start at `scenelogic.knowledge.lexicon`."""
