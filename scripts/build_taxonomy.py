@@ -7,7 +7,7 @@ scenelogic/knowledge/data/classes.txt, because WordNet's words are hung below th
 """
 
 import argparse
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -24,6 +24,10 @@ LIVING = {ANIMAL, PERSON, PLANT}
 
 # A later sense is one that people would mean if tagged text has it at least this often, relative to the commonest.
 LIKELY_SHARE = 0.34
+# So many tagged uses as another part of speech show that a word is seldom a noun.
+COMMON_USE = 12
+# Wider categories ("placental", "artifact") are left out, because the everyday classes are not filed under them.
+LARGEST_CATEGORY = 150
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,10 +79,16 @@ class Taxonomy:
             for fields in records(folder / "index.noun")
         }
         self.counts: dict[tuple[str, int], int] = {}
+        self.other_uses: Counter[str] = Counter()  # as a verb, an adjective or an adverb
         for key, rank, count in records(folder / "cntlist.rev"):
             lemma, _, kind = key.partition("%")
             if kind.startswith("1"):
                 self.counts[spaced(lemma), int(rank) - 1] = int(count)
+            else:
+                self.other_uses[spaced(lemma)] += int(count)
+        self.cut_links = {
+            (self.sense(name), self.sense(above)) for name, names in self.guide["cut links"].items() for above in names
+        }
         self.roots = {role: set(map(self.sense, names)) for role, names in self.guide["roots"].items()}
         self.lineage = cache(self._lineage)
         self.meanings = cache(self._meanings)
@@ -88,8 +98,12 @@ class Taxonomy:
         word, _, rank = name.rpartition(" ")
         return self.senses[word][int(rank) - 1]
 
+    def hypernyms(self, synset: Synset) -> list[Synset]:
+        linked = (self.synsets[offset] for offset in synset.hypernyms)
+        return [above for above in linked if (synset, above) not in self.cut_links]
+
     def _lineage(self, synset: Synset) -> frozenset[Synset]:
-        return frozenset({synset}).union(*(self.lineage(self.synsets[offset]) for offset in synset.hypernyms))
+        return frozenset({synset}).union(*map(self.lineage, self.hypernyms(synset)))
 
     def is_below(self, synset: Synset, role: str) -> bool:
         return not self.roots[role].isdisjoint(self.lineage(synset))
@@ -109,6 +123,8 @@ class Taxonomy:
             if word in synset.lemmas and not synset.is_instance
         ]
         commonest = max((count for _, count in senses), default=0)
+        if commonest < LIKELY_SHARE * self.other_uses[word] and self.other_uses[word] >= COMMON_USE:
+            return []  # "have", "entire" and "natural" are nouns only in a dictionary
         likely = [synset for synset, count in senses if count >= LIKELY_SHARE * commonest]
         visible = [synset for synset in likely if self.is_visible(synset)]
         # Nearly any noun can be a nickname for a person, so that sense counts only where it is the first and only kind.
@@ -122,6 +138,11 @@ class Taxonomy:
         if not commonest and ANIMAL in first_of_kind and things[0].category in (ANIMAL, FOOD):
             first_of_kind.pop(ARTIFACT, None)
         return [synset for synset in things if first_of_kind.get(synset.category) is synset][:2]
+
+    @cached_property
+    def sizes(self) -> Counter[Synset]:
+        """How many senses lie below each."""
+        return Counter(above for synset in self.synsets.values() for above in self.lineage(synset))
 
     @cached_property
     def anchors(self) -> dict[Synset, list[str]]:
@@ -157,9 +178,10 @@ class Taxonomy:
         if synset in self.anchors:
             return self.anchors[synset][:1]
         name = synset.lemmas[0]
-        if name != word and is_plain(name) and not self.own.has_noun(name) and self.meanings(name) == [synset]:
+        is_usable = name != word and is_plain(name) and self.sizes[synset] <= LARGEST_CATEGORY
+        if is_usable and not self.own.has_noun(name) and self.meanings(name) == [synset]:
             return [name]
-        return [parent for offset in synset.hypernyms for parent in self.parents(word, self.synsets[offset])]
+        return [parent for above in self.hypernyms(synset) for parent in self.parents(word, above)]
 
     def describe(self, word: str) -> tuple[str, list[str]]:
         """The flags and parents of a noun."""

@@ -75,6 +75,10 @@ def singulars(word: str) -> list[str]:
     """
     if word in _SINGULARS:
         return [_SINGULARS[word]]
+    return _without_s(word)
+
+
+def _without_s(word: str) -> list[str]:
     if len(word) < 3 or not word.endswith("s") or word.endswith(("ss", "'s")):
         return []
     if word.endswith("ies") and len(word) > 4:
@@ -100,7 +104,7 @@ def infinitives(word: str) -> list[str]:
             guesses = (stem, stem + "e", stem[:-1], stem[:-1] + "y", stem[:-1] + "ie")
             fitting = [verb for verb in guesses if word in (_with_ed(verb), present_participle(verb))]
             return [*fitting, word, stem, stem[:-1]]
-    return [word, *singulars(word)]
+    return [word, *_without_s(word)]
 
 
 def positives(word: str) -> list[str]:
@@ -163,7 +167,7 @@ def dictionary_singular(word: str) -> str:
     >>> [dictionary_singular(word) for word in ("aardvarks", "larvae", "platypus", "blickets")]
     ['aardvark', 'larva', 'platypus', 'blicket']
     """
-    if word in _UNCHANGING:
+    if word in _UNCHANGING or word in FUNCTION_WORDS:
         return word
     if word in _SINGULARS:
         return _SINGULARS[word]
@@ -171,7 +175,7 @@ def dictionary_singular(word: str) -> str:
     if entry.singular:
         return entry.singular
     guesses = singulars(word)
-    if entry.is_noun and word.endswith(("us", "is", "as")):
+    if entry.is_noun and word.endswith(("us", "is", "as", "ics")):
         return word
     for guess in guesses:
         if wordnet.entry(guess).is_noun:

@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 
 from scenelogic.knowledge import forms, wordnet
 from scenelogic.knowledge.forms import normalise, number, plural
-from scenelogic.knowledge.relations import Implication
+from scenelogic.knowledge.relations import COMPARISONS, Implication
 from scenelogic.knowledge.vocabulary import Vocabulary
 
 __all__ = ["Lexicon", "lexicon", "number", "plural"]
@@ -75,6 +75,7 @@ class Lexicon:
         self._synonyms = {normalise(word): normalise(meaning) for word, meaning in (synonyms or {}).items()}
         self._is_a = tuple((normalise(child), normalise(parent)) for child, parent in is_a)
         self._user_words = frozenset(map(normalise, words)).union(*self._synonyms.items(), *self._is_a)
+        self._synonyms_by_form: dict[str, dict[str, str]] = {}
         self._memo: dict[tuple[object, str], Any] = {}
 
     def extended(
@@ -158,7 +159,7 @@ class Lexicon:
     def parents(self, cls: str) -> tuple[str, ...]:
         """The direct superclasses of a canonical class, without "object".
 
-        >>> lexicon().parents("garden chair"), lexicon().parents("toy tractor")
+        >>> lexicon().parents("kitchen chair"), lexicon().parents("toy tractor")
         (('chair',), ('toy',))
         """
         own_name = self._own_name(cls, self._own.noun_synonyms)
@@ -199,7 +200,8 @@ class Lexicon:
         >>> lexicon().is_whole_object("cone"), lexicon().is_whole_object("shadow")
         (True, False)
         """
-        if not self._own.not_whole.isdisjoint((cls, *self.ancestors(cls))):
+        lineage = (cls, *self.ancestors(cls))
+        if not self._own.not_whole.isdisjoint(lineage) and self._own.whole.isdisjoint(lineage):
             return False
         if self.is_visual_class(cls):
             return True
@@ -265,7 +267,10 @@ class Lexicon:
 
     @_memoised
     def is_relation(self, relation: str) -> bool:
-        """Whether this canonical relation is in the everyday vocabulary."""
+        """Whether this canonical relation is in the everyday vocabulary, or compares one of its attribute types."""
+        comparison, _, compared = relation.partition(" ")
+        if comparison in COMPARISONS:
+            return compared in self._own.values or compared in (_ROOT_CLASS, "name")
         return self._own_name(relation, self._own.relations.synonyms) in self._own.relations.known
 
     def relations(self) -> tuple[str, ...]:
@@ -301,7 +306,10 @@ class Lexicon:
         """Follow the user's synonyms, trying each word as written, in its plain form, and as we would name it."""
         if not self._synonyms:
             return canonical(plain(text))
-        synonyms = {plain(word): meaning for word, meaning in self._synonyms.items()} | self._synonyms
+        if plain.__name__ not in self._synonyms_by_form:
+            plain_forms = {plain(word): meaning for word, meaning in self._synonyms.items()}
+            self._synonyms_by_form[plain.__name__] = plain_forms | self._synonyms
+        synonyms = self._synonyms_by_form[plain.__name__]
         visited: list[str] = []
         while text not in visited:
             visited.append(text)
@@ -338,10 +346,7 @@ class Lexicon:
         for guess in guesses:
             if guess in self._user_words and not forms.is_plural_only(head):
                 return guess
-        if head != text:
-            singular = before + self._singular(head) + after
-        else:
-            singular = forms.dictionary_singular(text)
+        singular = before + self._singular(head) + after if head != text else forms.dictionary_singular(text)
         if self._user_words and not wordnet.entry(forms.split_head(singular)[1]).is_noun:
             # An invented word keeps the form that the user gave it.
             return next((form for form in (text, plural(text)) if form in self._user_words), singular)
@@ -420,7 +425,7 @@ class Lexicon:
 
     def _own_relation(self, plain: str) -> str:
         comparison, _, compared = plain.partition(" ")
-        if comparison in ("same", "different") and compared:
+        if comparison in COMPARISONS and compared:
             compared = compared.removesuffix(" as").removesuffix(" from").removesuffix(" to")
             return f"{comparison} {self.property_type(compared)}"
         return self._own.relations.canonical(plain)

@@ -6,6 +6,8 @@ from functools import cached_property
 from scenelogic.knowledge import forms, wordnet
 from scenelogic.knowledge.tables import Table, key_of, keys_of
 
+COMPARISONS = ("same", "different")
+
 Implication = tuple[str, bool]
 """A relation, and whether its subject and object swap places."""
 
@@ -81,7 +83,7 @@ class Relations:
         """The core of a phrase, with its verb in the form that relations use."""
         core = self.core(text)
         first, _, rest = core.partition(" ")
-        if core in self._by_core or first in self._placing:
+        if core in self._by_core or first in self._placing or first in COMPARISONS:
             return core
         verb = self._infinitive(first)
         if verb is not None:
@@ -107,7 +109,7 @@ class Relations:
         verb, _, rest = relation.partition(" ")
         if not rest or relation in self._placing:
             return
-        if verb in ("same", "different"):
+        if verb in COMPARISONS:
             yield relation, True
         elif rest == "by" and (active := self._active(verb)):
             yield active, True

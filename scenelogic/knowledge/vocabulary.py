@@ -20,6 +20,7 @@ class Vocabulary:
         loose = {**keys_of(tables["other things"]), **keys_of(tables["not whole objects"])}
         self.classes = frozenset({*tables["kinds"], *self.parents, *loose} - self.noun_synonyms.keys())
         self.not_whole = frozenset(key_of(tables["not whole objects"]))
+        self.whole = frozenset(tables["noun roles"]["whole object"])
         self.imitations = keys_of(tables["imitations"])
         self.collectives = frozenset(tables["noun roles"]["collective"])
         self.partitives = frozenset(tables["noun roles"]["partitive"])
