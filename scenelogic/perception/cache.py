@@ -41,7 +41,7 @@ def stamp(path: Path) -> str:
 def _package_stamp() -> str:
     """The shipped weights and this code shape every result, so a change to either starts afresh."""
     folder = Path(__file__).parent
-    return " ".join(stamp(path) for path in sorted([*folder.glob("*.py"), *folder.glob("data/*")]))
+    return " ".join(stamp(path) for path in sorted([*folder.glob("*.py"), *folder.glob("data/**/*.*")]))
 
 
 def cached(key: tuple[str, ...], kind: type[Result], compute: Callable[[], Result]) -> Result:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from scenelogic.errors import SourceError
@@ -32,13 +33,19 @@ class Picture:
         return x, y, max(min(round(right * width), width) - x, 1), max(min(round(bottom * height), height) - y, 1)
 
     def is_greyscale(self) -> bool:
-        """Judged by the pixels, since most black-and-white photographs are stored as RGB, and many are tinted."""
-        pixels = np.asarray(self.pixels.resize((96, 96), Image.Resampling.BOX).convert("YCbCr"), dtype=float)
-        luma, chroma = pixels[..., 0].ravel() / 255, pixels[..., 1:].reshape(-1, 2)
-        # In a tinted print, the colour of a pixel follows from its brightness.
+        """Judged by the pixels, since most black-and-white images are stored as RGB."""
+        return bool(np.abs(self._luma_and_chroma()[1]).max() <= 1)
+
+    def is_monochrome(self) -> bool:
+        """Greyscale, or tinted like a sepia print: colour is faint and follows from brightness."""
+        luma, chroma = self._luma_and_chroma()
         curve = np.vander(luma, 4)
         residual = chroma - curve @ np.linalg.lstsq(curve, chroma, rcond=None)[0]
-        return bool(np.quantile(np.hypot(*residual.T), 0.998) < 4)
+        return bool(np.quantile(np.hypot(*residual.T), 0.998) < 4 and np.hypot(*chroma.T).max() < 40)
+
+    def _luma_and_chroma(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        pixels = np.asarray(self.pixels.resize((96, 64), Image.Resampling.BOX).convert("YCbCr"), dtype=float)
+        return pixels[..., 0].ravel() / 255, pixels[..., 1:].reshape(-1, 2) - 128
 
 
 def read_picture(path: Path) -> Picture:
@@ -89,5 +96,5 @@ def _flatten(image: Image.Image) -> Image.Image:
         # A profile that is damaged or does not fit the pixels is ignored, as viewers do.
         with suppress(ImageCms.PyCMSError):
             srgb = ImageCms.createProfile("sRGB")
-            image = ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image  # type: ignore[arg-type]
+            image = ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image
     return image.convert("RGB")

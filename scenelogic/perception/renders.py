@@ -1,0 +1,86 @@
+"""The instances in a CLEVR render, with every attribute and a ground position, from one pass of a small network."""
+
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from scenelogic.errors import ModelError
+from scenelogic.perception.images import Picture
+from scenelogic.perception.runtime import load_network
+from scenelogic.scenes.scene import Attribute, Coverage, Scene, SceneObject
+
+WIDTH, HEIGHT = 480, 320
+TYPES = ("shape", "color", "size", "material")
+OUTPUTS = ("presence", "edges", "ground", *TYPES)
+MIN_SCORE = 0.5
+# Cells that place their object this close together on the ground see the same one: real centres are 0.95 or more apart.
+SAME_PLACE = 0.6
+REMEDY = "Give --perception a folder written by 'scenelogic train perception', or one of the words photo and clevr."
+
+
+class Labels(msgspec.Struct, frozen=True):
+    """What a network's outputs stand for: the values of each type, and the centre's height for each size."""
+
+    values: dict[str, list[str]]
+    heights: dict[str, int]
+
+
+def find_solids(picture: Picture, folder: Path) -> Scene:
+    """The scene of a render, from left to right, by the network in `folder`."""
+    labels, cells = _run(picture, folder)
+    types = [kind for kind in TYPES if kind != "color" or not picture.is_greyscale()]
+    found = [
+        (score, {name: np.average(output[voters], 0, cells["presence"][voters]) for name, output in cells.items()})
+        for score, voters in _gather_votes(cells["presence"], cells["ground"])
+    ]
+    objects: list[SceneObject] = []
+    for score, vote in sorted(found, key=lambda solid: solid[1]["ground"][0]):
+        best = {kind: labels.values[kind][vote[kind].argmax()] for kind in TYPES}
+        right, away = (round(100 * float(distance)) for distance in vote["ground"])
+        objects.append(
+            SceneObject(
+                str(len(objects)),
+                best["shape"],
+                tuple(Attribute(best[kind], kind, round(float(vote[kind].max()), 3)) for kind in types),
+                box=picture.box(*vote["edges"].tolist()),
+                position=(right, away, labels.heights[best["size"]]),
+                score=round(score, 3),
+                group=False,
+            )
+        )
+    return Scene("", tuple(objects), size=picture.size, coverage=Coverage("all", ()), domain="clevr")
+
+
+def network_pixels(picture: Picture) -> NDArray[np.uint8]:
+    return np.asarray(picture.pixels.resize((WIDTH, HEIGHT), Image.Resampling.BICUBIC))
+
+
+def _run(picture: Picture, folder: Path) -> tuple[Labels, dict[str, NDArray[np.float32]]]:
+    """The network's outputs, each with a row for every cell of a grid over the image."""
+    network = load_network(folder / "network.onnx", REMEDY)
+    try:
+        labels = msgspec.json.decode((folder / "labels.json").read_bytes(), type=Labels)
+        cells = dict(zip(OUTPUTS, network.run(OUTPUTS, {"pixels": network_pixels(picture)}), strict=True))
+    except Exception as error:  # onnxruntime's errors share no narrower base.
+        raise ModelError(f"{folder} does not hold a network for renders with its labels.json. {REMEDY}") from error
+    fitting = all(cells[kind].shape[1] == len(labels.values.get(kind, ())) for kind in TYPES)
+    if not fitting or set(labels.heights) != set(labels.values["size"]):
+        raise ModelError(f"{folder / 'labels.json'} belongs to another network. {REMEDY}")
+    return labels, cells
+
+
+def _gather_votes(presence: NDArray[np.float32], ground: NDArray[np.float32]) -> list[tuple[float, NDArray[np.intp]]]:
+    """Each object's score and cells. About three cells lie at a centre, so one alone does not make an object."""
+    cells = np.argsort(-presence)[: np.count_nonzero(presence > 0.1)]
+    groups = []
+    while len(cells):
+        same = np.linalg.norm(ground[cells] - ground[cells[0]], axis=1) < SAME_PLACE
+        same[0] = True
+        score = float(presence[cells[same][:2]].sum() / 2)
+        if score >= MIN_SCORE:
+            groups.append((score, cells[same]))
+        cells = cells[~same]
+    return groups
