@@ -1,0 +1,1 @@
+"""The Scene type, and one reader for each annotation format."""

@@ -1,0 +1,1 @@
+"""Benchmark questions, and their programs as question graphs."""

@@ -1,0 +1,136 @@
+"""Turn what the rules derived into a Result, with the cause of its status in plain English."""
+
+from collections.abc import Iterable
+from typing import Any, cast
+
+from scenelogic.explain.reading import Phrases, read_back
+from scenelogic.grammar.facts import NODE_STRIDE
+from scenelogic.grammar.graph import QuestionGraph
+from scenelogic.grammar.printer import print_tokens
+from scenelogic.reasoner.outcome import Outcome
+from scenelogic.reasoner.solver import Atom
+from scenelogic.result import Binding, Result, Status
+from scenelogic.scenes.scene import Scene
+
+_LISTED = 8
+# When several problems arise, the earliest of these is the one that the others may follow from.
+_PRECEDENCE = (
+    *("models", "uncovered", "rests_on", "no_option", "nothing_fits", "too_few", "too_many", "readings"),
+    *("undecided", "unrecorded", "group", "tie", "nothing_common"),
+)
+
+
+def listing(items: Iterable[str], conjunction: str = "and") -> str:
+    """
+    >>> listing(["a", "b", "c"])
+    'a, b and c'
+    """
+    words = list(dict.fromkeys(items))
+    if len(words) > _LISTED:
+        words[_LISTED:] = [f"{len(words) - _LISTED} more"]
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def conclude(outcome: Outcome, graph: QuestionGraph, scene: Scene) -> Result:
+    objects = tuple(
+        Binding(node, scene.objects[index].id, scene.objects[index].name, scene.objects[index].box)
+        for node, index in outcome.bound
+        if 0 <= index < len(scene.objects)
+    )
+    causes = _Causes(outcome, graph, scene)
+    status: Status = "answered"
+    if outcome.problems:
+        name, cause = min(outcome.problems, key=lambda problem: _PRECEDENCE.index(problem[1][0]))
+        status, answer, why = cast(Status, name), None, causes.explain(cause)
+    elif outcome.results:
+        answer, why = " and ".join(outcome.results), causes.grounds()
+    else:
+        status, answer, why = "unknown_concept", None, "The facts do not settle it."
+    return Result(status, answer, print_tokens(graph), objects, f"Read as: {read_back(graph)} {why}")
+
+
+class _Causes:
+    def __init__(self, outcome: Outcome, graph: QuestionGraph, scene: Scene) -> None:
+        self.outcome, self.graph, self.scene = outcome, graph, scene
+
+    def name(self, index: Any) -> str:
+        if isinstance(index, int) and 0 <= index < len(self.scene.objects):
+            return f"{self.scene.objects[index].name} #{self.scene.objects[index].id}"
+        return "the scene"
+
+    def described(self, node: int, many: bool = False) -> str:
+        phrases = Phrases(self.graph)
+        return phrases.noun(phrases.nodes[node % NODE_STRIDE], many)
+
+    def bound(self, node: int) -> list[str]:
+        return [self.name(index) for other, index in self.outcome.bound if other == node % NODE_STRIDE]
+
+    def all_of(self, kind: str) -> list[Atom]:
+        return [cause for _, cause in self.outcome.problems if cause[0] == kind]
+
+    def grounds(self) -> str:
+        found = []
+        for node in self.graph.nodes:
+            if names := self.bound(node.index):
+                found.append(f"node {node.index} is {listing(names)}")
+            elif node.index == self.graph.nodes[0].index and node.label != "scene":
+                found.append(f"there is no {self.described(node.index)}")
+        text = "; ".join(found) or "the answer follows from the scene's attributes"
+        return f"{text[0].upper()}{text[1:]}."
+
+    def explain(self, cause: Atom) -> str:
+        offered = listing(self.outcome.offered, "or")
+        match cause:
+            case ("models",):
+                return f"Your rules have several models, which disagree: {offered or 'none gives the same result'}."
+            case ("uncovered", _):
+                words = (f"the {kind} '{label}'" for _, (kind, label) in self.all_of("uncovered"))
+                return f"No source of facts covers {listing(words, 'or')}."
+            case ("rests_on", (_, label), (kind, missing)):
+                return f"The rule for '{label}' depends on the {kind} '{missing}', which no source of facts covers."
+            case ("no_option", node):
+                return f"None of the options holds for the {self.described(node)}."
+            case ("nothing_fits", _):
+                # The shortest description is the innermost, which the others fail by.
+                missing = min((self.described(node) for _, node in self.all_of("nothing_fits")), key=len)
+                return f"There is no {missing}."
+            case ("too_few" | "too_many", node):
+                number = Phrases(self.graph).nodes[node % NODE_STRIDE].count
+                amount = "fewer" if cause[0] == "too_few" else "more"
+                return f"The question presumes {number} {self.described(node, many=True)}, but there are {amount}."
+            case ("readings",):
+                several = [
+                    f"'the {self.described(node.index)}' fits {listing(names)}"
+                    for node in self.graph.nodes
+                    if node.definite and len(names := self.bound(node.index)) > 1
+                ]
+                return f"They disagree ({offered}): {'; '.join(several) or 'several objects fit'}.".replace(
+                    "They disagree", "Several objects fit, and they disagree"
+                )
+            case ("tie",):
+                return f"There is a tie between {listing(self.outcome.offered)}."
+            case ("unrecorded", type_, _):
+                names = (self.name(index) for _, _, index in self.all_of("unrecorded"))
+                return f"No {type_} is recorded for {listing(names, 'or')}."
+            case ("group", _):
+                names = (self.name(index) for _, index in self.all_of("group"))
+                return f"The number is not recorded: {listing(names)} stands for several objects."
+            case ("nothing_common", _):
+                return "They agree on no recorded property."
+        return self.gaps()
+
+    def gaps(self) -> str:
+        missing: dict[Atom, list[Any]] = {}
+        for name, *rest in sorted(self.outcome.details, key=str):
+            if name == "gap":
+                missing.setdefault(rest[0], []).append(rest[1])
+        sentences = []
+        for (kind, label), indices in missing.items():
+            names = listing((self.name(index) for index in indices if index != ("unseen",)), "or")
+            if names and kind == "type":
+                sentences.append(f"No {label} is recorded for {names}.")
+            elif names:
+                sentences.append(f"It is not recorded whether '{label}' holds for {names}.")
+            elif kind == "class" and label != "object":
+                sentences.append(f"The source covers only some kinds of '{label}'.")
+        return " ".join(sentences) or "The answer depends on facts that the source does not record."

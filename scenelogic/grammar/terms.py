@@ -1,0 +1,17 @@
+"""Text as clingo terms, so that no label or question can become program code."""
+
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": " ", "\0": " "})
+
+
+def quote(text: str) -> str:
+    r"""A clingo string.
+
+    >>> print(quote('6" sub'))
+    "6\" sub"
+    """
+    return f'"{text.translate(_ESCAPES)}"'
+
+
+def comment(text: str) -> str:
+    """A one-line clingo comment. The space keeps a leading * from opening a block comment."""
+    return "% " + " ".join(text.replace("\0", " ").split())

@@ -1,0 +1,1 @@
+"""Assembles a program from a scene, questions and rules, runs clingo, and reads the model."""

@@ -1,0 +1,120 @@
+"""Link a graph's words to the canonical labels of a scene, its rules and the vocabulary."""
+
+from dataclasses import replace
+
+from scenelogic.grammar.facts import PLACES
+from scenelogic.grammar.graph import ANY_CLASS, SCENE_CLASS, Condition, Node, QuestionGraph
+from scenelogic.knowledge.lexicon import Lexicon
+from scenelogic.reasoner.scene_facts import SceneFacts
+
+
+def canonical_label(words: Lexicon, kind: str, text: str) -> str:
+    match kind:
+        case "class":
+            return words.noun(text)
+        case "property":
+            return words.value(text)
+        case "type":
+            return words.property_type(text)
+        case "relation":
+            return words.relation(text)
+    return " ".join(text.lower().split())
+
+
+def link(graph: QuestionGraph, facts: SceneFacts) -> QuestionGraph:
+    """The graph in canonical words.
+
+    The mapper cannot know whether "toy car" is one class or a property and a class; the words in use decide.
+    """
+    words = facts.rules.words
+    edges = {replace(edge, relation=words.relation(edge.relation)) for edge in graph.edges}
+    return QuestionGraph(tuple(_link_node(node, facts) for node in graph.nodes), tuple(sorted(edges)))
+
+
+def _link_node(node: Node, facts: SceneFacts) -> Node:
+    words = facts.rules.words
+    label, conditions = _join_compounds(node, facts)
+    plural = node.plural or words.is_plural(label)
+    name = words.noun(label)
+    if name != SCENE_CLASS and not facts.knows("class", name):
+        name, modifiers = _split_compound(label, facts)
+        conditions = [*(Condition("property", modifier) for modifier in modifiers), *conditions]
+    query = node.query and words.property_type(node.query)
+    if query and query not in facts.types and ("type", query) not in facts.rules.defines:
+        # "Which place is it?" asks for the name of an object of the category place.
+        asks_class = facts.knows("class", words.noun(query)) and not words.values(query)
+        if asks_class and name in (SCENE_CLASS, ANY_CLASS):
+            name, query = words.noun(query), "name"
+    set_query = node.set_query
+    return replace(
+        node,
+        label=name,
+        plural=plural,
+        conditions=tuple(dict.fromkeys(part for c in conditions for part in _link_condition(c, name, facts))),
+        odd=node.odd if node.odd in (None, "any") else words.property_type(node.odd or ""),
+        twins=tuple(type_ if type_ == "all" else words.property_type(type_) for type_ in node.twins),
+        query=query,
+        set_query=set_query and replace(set_query, type=set_query.type and words.property_type(set_query.type)),
+    )
+
+
+def _is_plain(condition: Condition) -> bool:
+    return condition.kind == "property" and not condition.negated
+
+
+def _join_compounds(node: Node, facts: SceneFacts) -> tuple[str, list[Condition]]:
+    words = facts.rules.words
+    conditions: list[Condition] = []
+    for condition in node.conditions:
+        before = conditions[-1] if conditions else None
+        if before and _is_plain(before) and not condition.negated and before.role == condition.role != "option":
+            joined = f"{before.label} {condition.label}"
+            canonical = canonical_label(words, condition.kind, joined)
+            # "Red" and "shiny" stay apart even where a vocabulary could read them as one phrase.
+            if facts.knows(condition.kind, canonical) and not facts.knows("property", words.value(before.label)):
+                condition = replace(condition, label=joined)
+                conditions.pop()
+        conditions.append(condition)
+    label = node.label
+    for condition in reversed(conditions):
+        if _is_plain(condition) and condition.role == "description":
+            joined = words.noun(f"{condition.label} {label}")
+            in_use = joined in facts.classes or ("class", joined) in facts.rules.defines
+            if in_use or (facts.knows("class", joined) and not facts.knows("property", words.value(condition.label))):
+                label = f"{condition.label} {label}"
+                conditions.remove(condition)
+    return label, conditions
+
+
+def _split_compound(label: str, facts: SceneFacts) -> tuple[str, list[str]]:
+    """An unknown class as a known class with known properties: "metal spoon", or "stackables"."""
+    words = facts.rules.words
+    parts = label.split()
+    for cut in range(1, len(parts)):
+        head = words.noun(" ".join(parts[cut:]))
+        for modifiers in ([" ".join(parts[:cut])], parts[:cut]):
+            if facts.knows("class", head) and all(facts.knows("property", words.value(m)) for m in modifiers):
+                return head, modifiers
+    name = words.noun(label)
+    if facts.knows("property", words.value(name)) and not words.is_class(name):
+        return ANY_CLASS, [name]
+    return name, []
+
+
+def _link_condition(condition: Condition, class_name: str, facts: SceneFacts) -> list[Condition]:
+    words = facts.rules.words
+    value, name = words.value(condition.label), words.noun(condition.label)
+    is_value = facts.knows("property", value) or value in PLACES
+    if condition.kind == "class":
+        if is_value and not (facts.knows("class", name) or words.is_class(name)):
+            return [Condition("property", value, condition.negated, condition.role)]
+        return [replace(condition, label=name)]
+    # "A baseball player" is no baseball, so a noun stands for its class only as a claim or on a generic node.
+    stands_alone = condition.role != "description" or class_name == ANY_CLASS or ("class", name) in facts.rules.defines
+    if not is_value and stands_alone and facts.knows("class", name):
+        return [Condition("class", name, condition.negated, condition.role)]
+    parts = [words.value(part) for part in condition.label.split()]
+    if not is_value and _is_plain(condition) and condition.role != "option":
+        if all(facts.knows("property", part) or part in PLACES for part in parts):
+            return [replace(condition, label=part) for part in parts]
+    return [replace(condition, label=value)]

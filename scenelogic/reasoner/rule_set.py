@@ -1,0 +1,26 @@
+"""The RuleSet type: a user's rules as they enter a program."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from scenelogic.grammar.facts import Concept
+from scenelogic.knowledge.lexicon import Lexicon
+
+
+@dataclass(slots=True, eq=False)
+class RuleSet:
+    """With no files, it is just the lexicon."""
+
+    files: tuple[Path, ...]
+    words: Lexicon
+    lines: list[str] = field(default_factory=list)
+    # Facts and rules about the rules, which user_rules.lp reads.
+    coverage: list[str] = field(default_factory=list)
+    defines: dict[Concept, None] = field(default_factory=dict)
+    depends: dict[Concept, None] = field(default_factory=dict)
+    value_types: dict[str, set[str]] = field(default_factory=dict)
+    # The file and line of each rule, by number.
+    places: dict[int, str] = field(default_factory=dict)
+    # Each constraint's text, and a text that lets it be violated, to find which one a scene breaks.
+    constraints: dict[str, str] = field(default_factory=dict)
+    optimises: bool = False

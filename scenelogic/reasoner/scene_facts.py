@@ -1,0 +1,155 @@
+"""A scene as logic facts in canonical words, and the knowledge that those words need."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from scenelogic.grammar.facts import Concept
+from scenelogic.grammar.graph import ANY_CLASS
+from scenelogic.grammar.terms import comment, quote
+from scenelogic.reasoner.rule_set import RuleSet
+from scenelogic.scenes.scene import Attribute, Scene
+
+UNTYPED = "other"
+
+
+@dataclass(slots=True, eq=False)
+class SceneFacts:
+    """The facts of one scene under one set of rules, and an index of the words in them."""
+
+    scene: Scene
+    rules: RuleSet
+    lines: list[str] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
+    # The names and their superclasses.
+    classes: set[str] = field(default_factory=set)
+    value_types: dict[str, set[str]] = field(default_factory=dict)
+    # The types that some object has, and those that every object has.
+    types: set[str] = field(default_factory=set)
+    complete_types: set[str] = field(default_factory=set)
+    # The relations written, and all that they imply.
+    stated: set[str] = field(default_factory=set)
+    relations: set[str] = field(default_factory=set)
+    # The pairs that have a left or right edge.
+    sided: list[tuple[int, int]] = field(default_factory=list)
+    respelt: bool = False
+
+    def types_of(self, value: str) -> set[str]:
+        rules = self.rules
+        return {*rules.words.types(value), *self.value_types.get(value, ()), *rules.value_types.get(value, ())}
+
+    def knows(self, kind: str, label: str) -> bool:
+        """Whether the scene, the rules or the vocabulary has this class or property."""
+        if kind == "property":
+            return bool(self.types_of(label))
+        defined = ("class", label) in self.rules.defines or ("kind", label) in self.rules.defines
+        return defined or label in self.classes or self.rules.words.is_visual_class(label)
+
+
+def scene_facts(scene: Scene, rules: RuleSet) -> SceneFacts:
+    facts, words = SceneFacts(scene, rules), rules.words
+    lines = facts.lines
+
+    def typed(attributes: Iterable[Attribute]) -> Iterator[tuple[str, str, Attribute]]:
+        for attribute in attributes:
+            value = words.value(attribute.value)
+            given = [words.property_type(attribute.type)] if attribute.type else None
+            for type_ in given or words.types(value) or sorted(rules.value_types.get(value, [UNTYPED])):
+                facts.value_types.setdefault(value, set()).add(type_)
+                yield type_, value, attribute
+
+    def scored(fact: str, score: float | None) -> str:
+        return f"{fact}." if score is None else f"{fact}. score({fact},{round(100 * score)})."
+
+    if scene.size:
+        lines.append(f"image({scene.size[0]},{scene.size[1]}).")
+    lines += [f"scene_attribute({quote(type_)},{quote(value)})." for type_, value, _ in typed(scene.attributes)]
+    for index, item in enumerate(scene.objects):
+        name = words.noun(item.name)
+        facts.names.add(name)
+        parts = [f"object({index}).", scored(f"name({index},{quote(name)})", item.score)]
+        if words.is_group(item.name) if item.group is None else item.group:
+            parts.append(f"group({index}).")
+        spellings, types = {name: item.name}, set()
+        for type_, value, attribute in typed(item.attributes):
+            parts.append(scored(f"attribute({index},{quote(type_)},{quote(value)})", attribute.score))
+            spellings[value] = attribute.value
+            types.add(type_)
+        for predicate, numbers in (("box", item.box), ("position", item.position), ("extent", item.extent)):
+            if numbers:
+                parts.append(f"{predicate}({index},{','.join(map(str, numbers))}).")
+        for label, spelling in spellings.items():
+            if spelling != label and (spelling := " ".join(spelling.lower().replace("_", " ").split())) != label:
+                parts.append(f"spelling({index},{quote(label)},{quote(spelling)}).")
+                facts.respelt = True
+        if item.id != str(index):
+            parts.append(comment(f"id {item.id}"))
+        lines.append(" ".join(parts))
+        facts.types |= types
+        facts.complete_types = facts.complete_types & types if index else types
+    for relation in scene.relations:
+        name = words.relation(relation.name)
+        facts.stated.add(name)
+        lines.append(scored(f"relation({relation.subject},{quote(name)},{relation.object})", relation.score))
+        if name in ("left", "right"):
+            facts.sided.append((relation.subject, relation.object))
+
+    facts.classes = {ANY_CLASS, *facts.names}.union(*map(words.ancestors, facts.names))
+    facts.relations = facts.stated | {other for name in facts.stated for other, _ in words.implied_relations(name)}
+    for value, types in list(facts.value_types.items()):
+        for general in words.implied_values(value):
+            facts.value_types.setdefault(general, set()).update(types)
+    return facts
+
+
+def knowledge_facts(facts: SceneFacts) -> list[str]:
+    """What the labels of the scene and of the rules' heads imply."""
+    words = facts.rules.words
+
+    def defined(kind: str) -> set[str]:
+        return {label for of_kind, label in facts.rules.defines if of_kind == kind}
+
+    classes = facts.classes.union(defined("class"), *map(words.ancestors, defined("class")))
+    lines = [f"is_a({quote(name)},{quote(parent)})." for name in sorted(classes) for parent in words.parents(name)]
+    for value in sorted(facts.value_types.keys() | defined("property")):
+        lines += [f"implies({quote(value)},{quote(general)})." for general in words.implied_values(value)]
+    for name in sorted(facts.stated | defined("relation")):
+        for other, flipped in words.implied_relations(name):
+            lines.append(f"{'converse' if flipped else 'entails'}({quote(name)},{quote(other)}).")
+    return lines
+
+
+def coverage_facts(facts: SceneFacts, concepts: Iterable[Concept]) -> Iterator[str]:
+    """What the source covers, among these concepts. The rule files add what geometry and the user's rules cover."""
+    words, coverage = facts.rules.words, facts.scene.coverage
+    for kind, label in concepts:
+        covered, quoted = False, quote(label)
+        if kind == "class":
+            if isinstance(coverage.classes, tuple):
+                categories = {ANY_CLASS, *facts.names, *map(words.noun, coverage.classes)}
+                covered = label in categories
+                if not covered and ("kind", label) not in facts.rules.defines and any(
+                    label in words.ancestors(category) for category in categories
+                ):
+                    covered = True
+                    yield f"partial({quoted})."
+            else:
+                known = words.is_whole_object if coverage.classes == "all" else words.is_visual_class
+                covered = label in facts.classes or known(label)
+        elif kind == "property":
+            types = facts.types_of(label)
+            covered = bool(types)
+            yield from (f"type_of({quoted},{quote(type_)})." for type_ in sorted(types))
+        elif kind == "type":
+            covered = label == "name" or label in facts.types or bool(words.values(label))
+            covered = covered or any(label in types for types in facts.value_types.values())
+        elif kind == "relation":
+            listed = coverage.relations
+            covered = label in facts.relations or (
+                words.is_relation(label) if listed == "vocabulary" else label in map(words.relation, listed)
+            )
+            if covered:
+                yield f"annotated({quoted})."
+            if covered and label in ("left", "right"):
+                yield f"sparse({quoted})."
+        if covered:
+            yield f"covered({kind}({quoted}))."

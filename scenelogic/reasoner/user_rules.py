@@ -1,0 +1,207 @@
+"""A user's rules, made ready to join a program: canonical labels, private predicates, and what each rule covers."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import clingo
+from clingo import ast
+from clingo.ast import AST, ASTType
+
+from scenelogic.errors import RuleError
+from scenelogic.grammar.facts import Concept
+from scenelogic.grammar.terms import comment, quote
+from scenelogic.knowledge.lexicon import Lexicon, lexicon
+from scenelogic.reasoner.linking import canonical_label
+from scenelogic.reasoner.rule_files import (
+    PREDICATES,
+    Statement,
+    atoms,
+    derived_atoms,
+    label_fact,
+    read_statements,
+    rule_paths,
+    signature,
+    text_of,
+)
+from scenelogic.reasoner.rule_labels import LabelFlow
+from scenelogic.reasoner.rule_set import RuleSet
+
+HELPER_PREFIX = "user_"
+_KEPT = (ASTType.Rule, ASTType.Minimize, ASTType.Defined)
+_DIRECTIONS = ("left", "right", "front", "behind", "above", "below")
+
+
+def load_rules(paths: Iterable[Path], domain: str = "everyday") -> RuleSet:
+    """Read files and folders of rules, with their words understood as in the scenes of this domain."""
+    files = rule_paths(paths)
+    try:
+        return _Compiler(files, read_statements(files), domain).compile()
+    except RecursionError:
+        raise RuleError(f"{', '.join(map(str, files))}: a term is nested too deeply.") from None
+
+
+class _Constants(ast.Transformer):
+    """Writes out each #const, which would otherwise replace the engine's constants too."""
+
+    def __init__(self, statements: list[Statement]) -> None:
+        self.values = {s.tree.name: s.tree.value for s in statements if s.tree.ast_type == ASTType.Definition}
+
+    def visit_SymbolicTerm(self, term: AST) -> AST:
+        value = self.values.get(str(term))
+        return term if value is None else self(value).update(location=term.location)
+
+
+@dataclass
+class _Rewriter(ast.Transformer):
+    flow: LabelFlow
+    words: Lexicon
+    number: int
+
+    def visit_SymbolicAtom(self, node: AST) -> AST:
+        node = node.update(**self.visit_children(node))
+        for atom in atoms(node):
+            if signature(atom) not in PREDICATES:
+                renamed = atom.update(name=HELPER_PREFIX + atom.name)
+                classical = node.symbol.ast_type == ASTType.UnaryOperation
+                return node.update(symbol=node.symbol.update(argument=renamed) if classical else renamed)
+        return node
+
+    def visit_Function(self, term: AST) -> AST:
+        # score(class(O,"Dogs"),Percent) holds a fact as a term.
+        kinds = PREDICATES.get(signature(term), (None,) * len(term.arguments))
+        return term.update(arguments=[self.label(a, kind) for a, kind in zip(term.arguments, kinds, strict=True)])
+
+    def visit_SymbolicTerm(self, term: AST) -> AST:
+        return self.label(term, self.flow.kind(self.number, term))
+
+    def visit_Defined(self, node: AST) -> AST:
+        return node if (node.name, node.arity) in PREDICATES else node.update(name=HELPER_PREFIX + node.name)
+
+    def label(self, term: AST, kind: str | None) -> AST:
+        text = text_of(term)
+        if text is None:
+            return term if term.ast_type == ASTType.SymbolicTerm else self(term)
+        kind = kind or self.flow.kind(self.number, term)
+        return term.update(symbol=clingo.String(canonical_label(self.words, kind, text))) if kind else term
+
+
+@dataclass
+class _Compiler:
+    files: list[Path]
+    written: list[Statement]
+    domain: str
+    lines: list[str] = field(default_factory=list)
+
+    def compile(self) -> RuleSet:
+        constants = _Constants(self.written)
+        statements = [Statement(s.path, constants(s.tree)) for s in self.written if s.tree.ast_type in _KEPT]
+        self.flow = LabelFlow(statements)
+        pairs = [fact for statement in statements if (fact := label_fact(statement.tree))]
+        self.words = lexicon(self.domain).extended(
+            {word: meaning for name, word, meaning in pairs if name == "synonym"},
+            [(child, parent) for name, child, parent in pairs if name == "is_a"],
+            [
+                label
+                for number, statement in enumerate(statements)
+                for atom in derived_atoms(statement.tree)
+                for kind, argument in zip(PREDICATES.get(signature(atom), ()), atom.arguments, strict=False)
+                for label in (self.flow.labels(number, argument) if kind else ())
+            ],
+        )
+        rules = RuleSet(tuple(self.files), self.words)
+        for number, statement in enumerate(statements):
+            self.add(rules, number, statement)
+        return rules
+
+    def add(self, rules: RuleSet, number: int, statement: Statement) -> None:
+        tree = statement.tree
+        rewritten = _Rewriter(self.flow, self.words, number)(tree)
+        place = f"{statement.path}:{tree.location.begin.line}"
+        heads = derived_atoms(tree)
+        rules.places[number] = place
+        rules.lines += [comment(place), str(rewritten)]
+        rules.optimises |= tree.ast_type == ASTType.Minimize
+        if tree.ast_type == ASTType.Rule and not heads:
+            body = "; ".join(map(str, rewritten.body)) or "#true"
+            rules.constraints[str(rewritten)] = f"{{ violated({number}) }}. :- {body}; not violated({number})."
+
+        read = [atom for atom in atoms(tree) if not any(atom.location == head.location for head in heads)]
+        depends = [concept for atom in read for concept in self.concepts(number, atom, reading=True)]
+        defines = [concept for atom in heads for concept in self.concepts(number, atom, reading=False)]
+        rules.depends.update(dict.fromkeys(depends))
+        rules.defines.update(dict.fromkeys(defines))
+        for atom in heads:
+            if signature(atom) == ("attribute", 3):
+                types, values = (self.labels(number, atom, 1), self.labels(number, atom, 2))
+                for value in values:
+                    rules.value_types.setdefault(value, set()).update(types)
+        coverage = [f"defines({number},{_term(concept)})." for concept in dict.fromkeys(defines)]
+        coverage += [f"depends({number},{_term(concept)})." for concept in dict.fromkeys(depends)]
+        rules.coverage += [" ".join(coverage)] if coverage else []
+        rules.coverage += dict.fromkeys(self.doubts(number, rewritten, heads, read))
+
+    def labels(self, number: int, atom: AST, position: int) -> list[str]:
+        kind = PREDICATES[signature(atom)][position] or ""
+        return [canonical_label(self.words, kind, label) for label in self.flow.labels(number, atom.arguments[position])]
+
+    def concepts(self, number: int, atom: AST, reading: bool) -> list[Concept]:
+        name, arity = signature(atom)
+        match name:
+            case _ if (name, arity) not in PREDICATES:
+                return [("helper", f"{name}/{arity}")]
+            case "class" | "name":
+                return [("class", label) for label in self.labels(number, atom, 1)]
+            case "is_a":
+                return [] if reading else [("kind", label) for label in self.labels(number, atom, 1)]
+            case "relation":
+                labels = self.labels(number, atom, 1) or (_DIRECTIONS if reading else ())
+                return [("relation", label) for label in labels]
+            case "attribute" | "scene_attribute":
+                types = [("type", label) for label in self.labels(number, atom, arity - 2)]
+                values = [("property", label) for label in self.labels(number, atom, arity - 1)]
+                if name == "scene_attribute" and reading:
+                    return [("setting", label) for _, label in types]
+                open_ended = text_of(atom.arguments[-1]) is None
+                return values + types if open_ended or not reading else values
+            case "box" | "position" | "image" | "score":
+                return [("predicate", name)]
+        return []
+
+    def doubts(self, number: int, rewritten: AST, heads: list[AST], read: list[AST]) -> Iterator[str]:
+        """Rules that call a head undecided wherever something in its body is, and the rest of the body could hold."""
+        if not (heads and read):
+            return
+        guards = list(self.guards(rewritten))
+        for head in heads:
+            for head_concept in self.concepts(number, head, reading=False):
+                for subject in _subjects(head) or ["Any"]:
+                    for atom in read:
+                        for concept in self.concepts(number, atom, reading=True):
+                            if concept[0] not in ("predicate", "setting"):
+                                for cause in _subjects(atom) or ["_"]:
+                                    body = ", ".join([f"undecided({cause},{_term(concept)})", *guards, f"object({subject})"])
+                                    yield f"undecided({subject},{_term(head_concept)}) :- {body}."
+
+    def guards(self, rule: AST) -> Iterator[str]:
+        for literal in rule.body:
+            if literal.ast_type != ASTType.Literal or literal.sign or literal.atom.ast_type != ASTType.SymbolicAtom:
+                continue
+            (atom,) = atoms(literal)
+            kinds = PREDICATES.get(signature(atom), ())
+            labels = [text_of(argument) for argument in atom.arguments]
+            plain = all(a.ast_type in (ASTType.Variable, ASTType.SymbolicTerm) for a in atom.arguments)
+            if plain and atom.name in ("class", "name", "attribute") and labels[-1] is not None:
+                yield f"conceivably({atom.arguments[0]},{kinds[-1]}({quote(labels[-1])}))"
+            elif plain and atom.name == "relation" and labels[1] is not None:
+                yield f"conceivably({','.join(map(str, atom.arguments))})"
+
+
+def _term(concept: Concept) -> str:
+    return f"{concept[0]}({quote(concept[1])})"
+
+
+def _subjects(atom: AST) -> list[str]:
+    """The variables that may name the object that an atom speaks of."""
+    arguments = list(atom.arguments)[: 1 if signature(atom) in PREDICATES else None]
+    return [a.name for a in arguments if a.ast_type == ASTType.Variable and a.name != "_"]

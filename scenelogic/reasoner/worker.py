@@ -1,0 +1,80 @@
+"""Solve in a process that can be killed, since clingo cannot interrupt grounding."""
+
+import atexit
+import json
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+
+from scenelogic.reasoner.solver import solve_for_disagreement
+
+MAX_MEMORY = 4 * 1024**3
+# clingo never frees its symbols, so a worker is replaced now and then.
+_PROGRAMS_PER_WORKER = 5_000
+
+
+class Overrun(Exception):
+    """The program passed the time or memory limit. The message says which."""
+
+
+class Worker:
+    """One child process, started when first needed."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._solved = 0
+        self._lock = threading.Lock()
+        atexit.register(self.close)
+
+    def solve(self, program: str, timeout: float) -> list[str]:
+        with self._lock:
+            process = self._process = self._process or _start()
+            assert process.stdin and process.stdout
+            timer = threading.Timer(timeout, process.kill)
+            timer.start()
+            reply = b""
+            try:
+                with suppress(BrokenPipeError):
+                    process.stdin.write(json.dumps(program).encode() + b"\n")
+                    process.stdin.flush()
+                reply = process.stdout.readline()
+                expired = timer.finished.wait(0 if reply else 0.05)
+            finally:
+                timer.cancel()
+                self._solved += 1
+                if not reply or self._solved % _PROGRAMS_PER_WORKER == 0:
+                    self.close()
+        if not reply.endswith(b"\n"):
+            raise Overrun(f"the time limit of {timeout:g} s" if expired else f"the memory limit of {MAX_MEMORY >> 30} GiB")
+        models: list[str] = json.loads(reply)
+        return models
+
+    def close(self) -> None:
+        if self._process:
+            self._process.kill()
+            with suppress(BrokenPipeError), self._process:
+                self._process = None
+
+
+def _start() -> subprocess.Popen[bytes]:
+    # -P keeps modules in the user's current folder from shadowing ours.
+    code = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import serve; serve()"
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    )
+    assert process.stdout
+    # Starting up does not count against the time limit.
+    process.stdout.readline()
+    return process
+
+
+def serve() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):  # the user's own limit is lower already
+            resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
+    print(flush=True)
+    for line in sys.stdin.buffer:
+        print(json.dumps(solve_for_disagreement(json.loads(line))), flush=True)

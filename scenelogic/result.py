@@ -1,0 +1,35 @@
+"""What a question gives back."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import msgspec
+
+from scenelogic.scenes.scene import Box
+
+Status = Literal["answered", "false_premise", "ambiguous", "unknown_concept", "not_understood", "guessed", "error"]
+
+
+@dataclass(frozen=True, slots=True)
+class Binding:
+    """An object that a node of the question graph was bound to."""
+
+    node: int
+    id: str
+    name: str
+    box: Box | None
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """`answer` is None unless the status is "answered" or "guessed". `graph` is the token sequence."""
+
+    status: Status
+    answer: str | None
+    graph: str | None
+    objects: tuple[Binding, ...]
+    explanation: str
+
+    def to_json(self) -> str:
+        """One line of JSON, as `ask --json` and `batch` print it."""
+        return msgspec.json.format(msgspec.json.encode(self), indent=0).decode()

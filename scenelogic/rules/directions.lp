@@ -1,0 +1,27 @@
+% Directions and comparatives: relations that compare one measure of two objects.
+%
+% annotated(Relation)    the source records this relation, so geometry keeps out of it
+% sparse(Relation)       the source records it for some pairs; geometry decides the other pairs
+% recorded(Object,Other) the source has such an edge between the two
+#defined annotated/1. #defined sparse/1. #defined recorded/2. #defined redefined/1.
+
+compares("left",across,-1). compares("right",across,1). compares("front",depth,-1). compares("behind",depth,1).
+compares("larger",size,1). compares("smaller",size,-1). compares("taller",height,1). compares("shorter",height,-1).
+compares("wider",width,1). compares("narrower",width,-1). compares("higher",down,-1). compares("lower",down,1).
+
+covered(relation(Relation)) :- compares(Relation,Measure,_), measured(Measure).
+
+% Annotators record directions, but hardly ever which of two things is larger.
+overruled(Relation) :- annotated(Relation), compares(Relation,(across;depth),_).
+overruled(Relation) :- redefined(Relation).
+relation(Subject,Relation,Object) :-
+    compares(Relation,Measure,Sign), not overruled(Relation), wanted(Subject,Relation,Object),
+    measure(Subject,Measure,Value), measure(Object,Measure,Other), Sign*Value > Sign*Other.
+
+% Annotators leave out pairs that overlap much, so the fallback asks that neither box reach the other's centre.
+apart(Left,Right) :-
+    sparse(Relation), wanted(Left,Relation,Right;Right,Relation,Left), not recorded(Left,Right),
+    box(Left,X,_,Width,_), box(Right,OtherX,_,OtherWidth,_),
+    X+Width <= OtherX+OtherWidth/2, X+Width/2 <= OtherX, X < OtherX.
+relation(Left,"left",Right) :- apart(Left,Right).
+relation(Right,"right",Left) :- apart(Left,Right).

@@ -1,0 +1,50 @@
+% Guessing, only with --guess: what the most plausible reading says, taking every missing fact as false.
+%
+% usual(Class,Type,Value,Percent)    how often objects of a class have this value, where it is recorded
+% weight(Reading,Clue,Points)        the reading with the most points wins
+#defined usual/4. #defined recorded/2. #defined sparse/1. #defined open/3. #defined named_by/2. #defined plural/1.
+#defined wording/2.
+
+chosen(Reading,Node,Object) :- complete(_,Reading), referent(Node,_,_), binds(Reading,Node,Object).
+
+weight(Reading,exact(Node),2) :- chosen(Reading,Node,Object), node(Node,Class), name(Object,Class).
+weight(Reading,number(Node),1) :- chosen(Reading,Node,Object), group(Object), plural(Node).
+weight(Reading,number(Node),1) :- chosen(Reading,Node,Object), not group(Object), not plural(Node).
+weight(Reading,recorded(Node),4) :-
+    chosen(Reading,Node,Object), step(Node,_,some((is(Relation);has(Relation)),Child)), sparse(Relation),
+    binds(_,Child,Other), recorded(Object,Other), pair(Object,(is(Relation);has(Relation)),Other).
+
+% What looks largest catches the eye, and "the smallest" of several small things is the one that looks smallest.
+looks(Object,Width*Height) :- region(Object,_,_,Width,Height).
+looks(Object,0) :- object(Object), not region(Object,_,_,_,_).
+shrinks(Node) :- step(Node,_,rank(Scale,_,_)), Scale = ("smallest";"shortest";"narrowest").
+appeal(Reading,Node,Looks) :- chosen(Reading,Node,Object), looks(Object,Looks), not shrinks(Node), not beside(Node,_).
+appeal(Reading,Node,-Looks) :- chosen(Reading,Node,Object), looks(Object,Looks), shrinks(Node).
+
+% "The cube behind the ball" usually means the one right behind it.
+beside(Node,Child) :- spatial, step(Node,_,some((is(_);has(_)),Child)), not shrinks(Node).
+spanned(Object,Other) :- beside(Node,Child), eligible(Node,Object), eligible(Child,Other).
+appeal(Reading,Node,-Distance) :-
+    chosen(Reading,Node,Object), beside(Node,Child), binds(_,Child,Other), distance(Object,Other,Distance).
+
+standing(Reading,Value,(Points,Appeal)) :-
+    complete(_,Reading), says(Reading,Value),
+    Points = #sum { Weight,Clue : weight(Reading,Clue,Weight) },
+    Appeal = #sum { Amount/16,Node : appeal(Reading,Node,Amount) }.
+
+% Where nothing is recorded, take what is usual for the object's class.
+standing(Reading,Value,(-1,Percent)) :-
+    query(Reading,value(Node,Type)), binds(Reading,Node,Object), name(Object,Class), usual(Class,Type,Value,Percent).
+standing(Question,Text,(-1,Percent)) :-
+    asks(Question,_,choice(Node)), part_of(Option,Node), wording(Option,Text), open(_,Option,Object),
+    name(Object,Class), usual(Class,_,Text,Percent).
+
+contends(Question,Value,Standing) :- standing(Reading,Value,Standing), reading(Question,_,Reading).
+contends(Question,"no",(0,0)) :- refuted(Question).
+guess(Question,Value) :-
+    contends(Question,Value,Standing),
+    #count { Rival : contends(Question,Rival,Higher), (Higher,Rival) > (Standing,Value) } = 0.
+
+guessed(Question,Label) :- guess(Question,Value), spelt(Question,Value,Label).
+guessed(Question,Value) :- guess(Question,Value), not spelt(Question,Value,_).
+#show guessed/2.

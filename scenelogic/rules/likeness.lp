@@ -1,0 +1,29 @@
+% Likeness within a node: the odd one out, and objects that have a twin.
+%
+% odd(Test)                 no other object that is still in the running passes Test with it
+% twin(Test,Least,Most)     so many others do
+% outlier                   it differs in a property on which all the others, at least two, agree
+
+likened(Node,Position,Test) :- step(Node,Position,(odd(Test);twin(Test,_,_))).
+link(Node,Test,Node) :- likened(Node,_,Test).
+selector(Node,Position) :- likened(Node,Position,_).
+selector(Node,Position) :- step(Node,Position,outlier).
+
+pair(Object,identical,Other) :-
+    tried(Object,identical,Other), Object != Other, name(Object,Name), name(Other,Name),
+    attribute(Other,Type,Value) : attribute(Object,Type,Value);
+    attribute(Object,Type,Value) : attribute(Other,Type,Value).
+
+twins(Node,Position,Test,0,0) :- step(Node,Position,odd(Test)).
+twins(Node,Position,Test,Least,Most) :- step(Node,Position,twin(Test,Least,Most)).
+survives(Reading,Node,Position+1,Object) :-
+    twins(Node,Position,Test,Least,Most), survives(Reading,Node,Position,Object),
+    Least <= #count { Other : survives(Reading,Node,Position,Other), pair(Object,Test,Other) } <= Most.
+
+trait(Object,Type,Value) :- attribute(Object,Type,Value), known(Object,Type).
+trait(Object,"name",Name) :- name(Object,Name).
+survives(Reading,Node,Position+1,Object) :-
+    step(Node,Position,outlier), survives(Reading,Node,Position,Object),
+    trait(Object,Type,_), trait(_,Type,Usual), not trait(Object,Type,Usual),
+    #count { Other : survives(Reading,Node,Position,Other) } > 2,
+    #count { Other : survives(Reading,Node,Position,Other), not trait(Other,Type,Usual) } = 1.

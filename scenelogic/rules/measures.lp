@@ -1,0 +1,37 @@
+% Measures: where each object is and how large, from its position if it has one, else from its box.
+%
+% extent(Object,X,Y,Width,Height)    roughly where an object without a box appears
+#defined extent/5.
+
+region(Object,X,Y,Width,Height) :- box(Object,X,Y,Width,Height).
+region(Object,X,Y,Width,Height) :- extent(Object,X,Y,Width,Height).
+spatial :- position(Object,_,_,_) : object(Object).
+framed :- region(Object,_,_,_,_) : object(Object).
+flat :- framed, not spatial.
+located :- spatial.
+located :- framed.
+
+% The ground plane, or the picture plane.
+point(Object,X,Y) :- spatial, position(Object,X,Y,_).
+point(Object,X+Width/2,Y+Height/2) :- flat, region(Object,X,Y,Width,Height).
+
+measure(Object,across,X) :- point(Object,X,_).
+measure(Object,down,Y+Height/2) :- region(Object,_,Y,_,Height).
+measure(Object,depth,Y) :- spatial, position(Object,_,Y,_).
+% An object that stands on the ground has its centre at half its height.
+measure(Object,(size;height;width),Z) :- spatial, position(Object,_,_,Z).
+measure(Object,size,Width*Height) :- flat, region(Object,_,_,Width,Height).
+measure(Object,height,Height) :- flat, region(Object,_,_,_,Height).
+measure(Object,width,Width) :- flat, region(Object,_,_,Width,_).
+
+measured((across;size;height;width;offset)) :- located.
+measured(down) :- framed.
+measured(depth) :- spatial.
+
+centre(0,0) :- spatial.
+centre(Width/2,Height/2) :- flat, image(Width,Height).
+measure(Object,offset,(X-CentreX)**2+(Y-CentreY)**2) :- point(Object,X,Y), centre(CentreX,CentreY).
+
+% Squared, and only for the pairs that something asks about.
+#defined spanned/2.
+distance(Object,Other,(X-OtherX)**2+(Y-OtherY)**2) :- spanned(Object,Other), point(Object,X,Y), point(Other,OtherX,OtherY).

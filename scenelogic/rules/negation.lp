@@ -1,0 +1,8 @@
+% Negation of a step ("wearing no hat"), and of one edge among several ("near it but not on it").
+
+survives(Reading,Node,Position+1,Object) :-
+    survives(Reading,Node,Position,Object), step(Node,Position,non(Step)), not meets(Reading,Step,Object).
+link(Node,Test,Child) :- step(Node,_,non(some(Test,Child))).
+
+tried(Object,Test,Other) :- tried(Object,non(Test),Other).
+pair(Object,non(Test),Other) :- tried(Object,non(Test),Other), Object != Other, not pair(Object,Test,Other).

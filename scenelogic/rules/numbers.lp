@@ -1,0 +1,30 @@
+% Numbers: comparing, adding and subtracting counts, and the premise of "the two cubes".
+%
+% numbers(Node,Number)    the question presumes that exactly so many objects fit Node
+#defined numbers/2. #defined open/3.
+
+% One sum over both nodes, since assigning each count would ground every pair of values.
+margin(same_number(First,Second),First,Second,0,0) :- formula(_,same_number(First,Second)).
+margin(lower_number(First,Second),First,Second,1,#sup) :- formula(_,lower_number(First,Second)).
+margin(higher_number(First,Second),First,Second,#inf,-1) :- formula(_,higher_number(First,Second)).
+true(Reading,Formula) :-
+    weighs(Reading,Formula), margin(Formula,First,Second,Low,High),
+    Low <= #sum { 1,Object : binds(Reading,First,Object); -1,Object : binds(Reading,Second,Object) } <= High.
+
+terms(Reading,First,1,Second) :- query(Reading,plus(First,Second)).
+terms(Reading,First,-1,Second) :- query(Reading,minus(First,Second)).
+says(Reading,Number) :-
+    terms(Reading,First,Sign,Second),
+    Number = #sum { 1,first,Object : binds(Reading,First,Object); Sign,second,Object : binds(Reading,Second,Object) }.
+
+% One label for several things hides their number.
+miscounted(Question,Reading,Node,Number) :-
+    numbers(Node,Number), stage(Node,Question,_), read_as(Node,Reading), fits(Reading,Node,_),
+    not fits(Reading,Node,Object) : group(Object);
+    #count { Object : fits(Reading,Node,Object) } != Number.
+problem(Question,ambiguous,too_many(Node)) :-
+    miscounted(Question,Reading,Node,Number), #count { Object : fits(Reading,Node,Object) } > Number.
+problem(Question,false_premise,too_few(Node)) :-
+    miscounted(Question,Reading,Node,Number), #count { Object : fits(Reading,Node,Object) } < Number,
+    not open(Reading,Node,_).
+problem(Question,unknown_concept,undecided) :- miscounted(Question,Reading,Node,_), open(Reading,Node,_).

@@ -1,0 +1,35 @@
+% Places: the part of the picture that an object is in, and the answer to "where?".
+%
+% locates(Relation)    the relation's object says where its subject is
+#defined locates/1.
+
+sides :- centre(_,_).
+levels :- framed, image(_,_).
+decided(property(("left";"right";"middle"))) :- sides.
+decided(property(("top";"bottom"))) :- levels.
+decided(property(("front";"back"))) :- spatial.
+covered(Concept) :- decided(Concept).
+covered(type(("side";"location"))) :- sides.
+covered(type("level")) :- levels.
+
+place(Object,"side","left") :- point(Object,X,_), centre(Middle,_), X < Middle.
+place(Object,"side","right") :- point(Object,X,_), centre(Middle,_), X > Middle.
+place(Object,"level","top") :- measure(Object,down,Y), image(_,Height), 2*Y < Height.
+place(Object,"level","bottom") :- measure(Object,down,Y), image(_,Height), 2*Y > Height.
+place(Object,"depth","front") :- measure(Object,depth,Y), Y < 0.
+place(Object,"depth","back") :- measure(Object,depth,Y), Y > 0.
+
+% The middle third of the picture's width, or within two units of the origin.
+central(Object) :- flat, point(Object,X,_), image(Width,_), Width <= 3*X, 3*X <= 2*Width.
+central(Object) :- spatial, measure(Object,offset,Offset), Offset <= 200**2.
+
+passes(Object,property(Place)) :- place(Object,_,Place).
+passes(Object,property("middle")) :- central(Object).
+carries(Object,Type,Place) :- place(Object,Type,Place), Type != "depth".
+
+% "Where?" is answered by what the object is recorded to be on or in, else by its part of the picture.
+named_by(Object,Place) :- mentions(_,type("location")), locates(Relation), annotated(Relation), relation(Object,Relation,Place).
+carries(Object,"location",Name) :- named_by(Object,Place), name(Place,Name).
+unplaced(Object) :- mentions(_,type("location")), object(Object), not named_by(Object,_).
+carries(Object,"location","middle") :- unplaced(Object), central(Object).
+carries(Object,"location",Side) :- unplaced(Object), not central(Object), place(Object,"side",Side).

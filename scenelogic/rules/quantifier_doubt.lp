@@ -1,0 +1,43 @@
+% Doubt in a poll: it is settled when the open votes cannot change the outcome.
+
+blurred(Reading,node(Node),Object) :- polled(Reading,node(Node)), maybe(Reading,Node,Object).
+blurred(Reading,related(Object,Test),Other) :- polled(Reading,related(Object,Test)), unclear(Object,Test,Other).
+perhaps(Reading,Set,Object) :- within(Reading,Set,Object).
+perhaps(Reading,Set,Object) :- blurred(Reading,Set,Object).
+certainly(Reading,Set,Object) :- within(Reading,Set,Object), not blurred(Reading,Set,Object).
+
+% vote(Reading,Poll,Object,Weight): each way in which the object may vote.
+vote(Reading,Poll,Object,For) :-
+    poll(Reading,Poll,Quantifier,Range,Support), scale(Quantifier,For,_,_,_),
+    perhaps(Reading,Range,Object), perhaps(Reading,Support,Object).
+vote(Reading,Poll,Object,Against) :-
+    poll(Reading,Poll,Quantifier,Range,Support), scale(Quantifier,_,Against,_,_),
+    perhaps(Reading,Range,Object), not certainly(Reading,Support,Object).
+vote(Reading,Poll,Object,0) :- poll(Reading,Poll,_,Range,_), blurred(Reading,Range,Object).
+
+% extreme(Reading,Poll,Sign,Object,Weight): its highest vote for sign 1, its lowest for -1.
+extreme(Reading,Poll,Sign,Object,Weight) :-
+    vote(Reading,Poll,Object,Weight), Sign = (1;-1),
+    not vote(Reading,Poll,Object,Weight+Sign), not vote(Reading,Poll,Object,Weight+2*Sign).
+bounds(Reading,Poll,Low,High) :- poll(Reading,Poll,Quantifier,_,_), scale(Quantifier,_,_,Low,High).
+reaches_low(Reading,Poll,Sign) :-
+    bounds(Reading,Poll,Low,_), Sign = (1;-1), #sum { Weight,Object : extreme(Reading,Poll,Sign,Object,Weight) } >= Low.
+keeps_high(Reading,Poll,Sign) :-
+    bounds(Reading,Poll,_,High), Sign = (1;-1), #sum { Weight,Object : extreme(Reading,Poll,Sign,Object,Weight) } <= High.
+may_carry(Reading,Poll) :- reaches_low(Reading,Poll,1), keeps_high(Reading,Poll,-1).
+must_carry(Reading,Poll) :- reaches_low(Reading,Poll,-1), keeps_high(Reading,Poll,1).
+
+hung(Reading,Poll) :- may_carry(Reading,Poll), not must_carry(Reading,Poll).
+hung(Reading,Poll) :-
+    poll(Reading,Poll,only,Range,_), may_carry(Reading,Poll), blurred(Reading,Range,_), not certainly(Reading,Range,_).
+% The unseen object may be any number of objects.
+hung(Reading,Poll) :-
+    poll(Reading,Poll,Quantifier,Range,_), blurred(Reading,Range,unseen),
+    scale(Quantifier,1,0,Low,High), Low != #inf, not reaches_low(Reading,Poll,-1).
+hung(Reading,Poll) :-
+    poll(Reading,Poll,Quantifier,Range,_), blurred(Reading,Range,unseen),
+    scale(Quantifier,1,0,_,High), High != #sup, keeps_high(Reading,Poll,-1).
+hung(Reading,Poll) :- poll(Reading,Poll,(most;half),Range,_), blurred(Reading,Range,unseen).
+
+shaky(Reading,quantified(Quantifier,Node,Claim)) :- hung(Reading,quantified(Quantifier,Node,Claim)).
+unsettled(Reading,Step,Object) :- hung(Reading,(Step,Object)).

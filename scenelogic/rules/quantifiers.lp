@@ -1,0 +1,44 @@
+% Quantifiers. Each is a poll: the objects in its range vote, and the sum of the votes must lie within bounds.
+%
+% quantified(Quantifier,Node,Claim)    as a formula: so many of Node's objects fit Claim
+% quantified(Quantifier,Test,Child)    as a step: the object passes Test with so many of Child's objects
+
+% scale(Quantifier,For,Against,Low,High)
+scale(all,0,-1,0,#sup). scale(not_all,0,1,1,#sup). scale(no,1,0,#inf,0).
+scale(most,1,-1,1,#sup). scale(half,1,-1,0,0). scale(only,0,-1,0,#sup).
+scale(exactly(Number),1,0,Number,Number) :- quantifier(exactly(Number)).
+scale(at_least(Number),1,0,Number,#sup) :- quantifier(at_least(Number)).
+scale(at_most(Number),1,0,#inf,Number) :- quantifier(at_most(Number)).
+scale(more_than(Number),1,0,Number+1,#sup) :- quantifier(more_than(Number)).
+scale(fewer_than(Number),1,0,#inf,Number-1) :- quantifier(fewer_than(Number)).
+
+quantified_step(Node,Position,Quantifier,Test,Child) :- step(Node,Position,quantified(Quantifier,Test,Child)).
+quantified_step(Node,Position,Quantifier,Test,Child) :- step(Node,Position,non(quantified(Quantifier,Test,Child))).
+quantifier(Quantifier) :- quantified_step(_,_,Quantifier,_,_).
+quantifier(Quantifier) :- formula(_,quantified(Quantifier,_,_)).
+link(Node,Test,Child) :- quantified_step(Node,_,_,Test,Child).
+
+% "Holding only forks" polls whatever is held, not the forks.
+eligible(Child,Object) :- quantified_step(_,_,only,_,Child), object(Object).
+
+% poll(Reading,Poll,Quantifier,Range,Support): sets are node(Node), or related(Object,Test) for an object's partners.
+poll(Reading,quantified(Quantifier,Node,Claim),Quantifier,node(Node),node(Claim)) :-
+    weighs(Reading,quantified(Quantifier,Node,Claim)).
+poll(Reading,(quantified(Quantifier,Test,Child),Object),Quantifier,node(Child),related(Object,Test)) :-
+    quantified_step(Node,_,Quantifier,Test,Child), Quantifier != only, read_as(Node,Reading), eligible(Node,Object).
+poll(Reading,(quantified(only,Test,Child),Object),only,related(Object,Test),node(Child)) :-
+    quantified_step(Node,_,only,Test,Child), read_as(Node,Reading), eligible(Node,Object).
+
+polled(Reading,(Range;Support)) :- poll(Reading,_,_,Range,Support).
+within(Reading,node(Node),Object) :- polled(Reading,node(Node)), binds(Reading,Node,Object).
+within(Reading,related(Object,Test),Other) :- polled(Reading,related(Object,Test)), pair(Object,Test,Other).
+
+balanced(Reading,Poll) :-
+    poll(Reading,Poll,Quantifier,Range,Support), scale(Quantifier,For,Against,Low,High),
+    Low <= #sum { For,Object : within(Reading,Range,Object), within(Reading,Support,Object);
+                  Against,Object : within(Reading,Range,Object), not within(Reading,Support,Object) } <= High.
+carried(Reading,Poll) :- balanced(Reading,Poll), poll(Reading,Poll,Quantifier,_,_), Quantifier != only.
+carried(Reading,Poll) :- balanced(Reading,Poll), poll(Reading,Poll,only,Range,_), within(Reading,Range,_).
+
+true(Reading,quantified(Quantifier,Node,Claim)) :- carried(Reading,quantified(Quantifier,Node,Claim)).
+meets(Reading,Step,Object) :- carried(Reading,(Step,Object)).

@@ -1,0 +1,45 @@
+% Superlatives and ordinals.
+%
+% rank(Scale,First,Last)    keeps the objects in these places of the order, with their ties
+% Scale is a label, from(Label,Anchor) for a distance, or toward(Place) for "the cube on the left".
+
+orders("largest",size,1). orders("smallest",size,-1). orders("tallest",height,1). orders("shortest",height,-1).
+orders("widest",width,1). orders("narrowest",width,-1). orders("leftmost",across,-1). orders("rightmost",across,1).
+orders("topmost",down,-1). orders("bottommost",down,1). orders("frontmost",depth,-1). orders("backmost",depth,1).
+orders("central",offset,-1).
+orders(toward("left"),across,-1). orders(toward("right"),across,1). orders(toward("middle"),offset,-1).
+orders(toward("top"),down,-1). orders(toward("bottom"),down,1).
+orders(toward("front"),depth,-1). orders(toward("back"),depth,1).
+nearness("closest",-1). nearness("farthest",1).
+
+covered(scale(Scale)) :- orders(Scale,Measure,_), measured(Measure), Measure != offset.
+covered(scale("central")) :- centre(_,_).
+covered(scale(Scale)) :- nearness(Scale,_), located.
+
+selector(Node,Position) :- step(Node,Position,(rank(_,_,_);placed(_))).
+spanned(Object,Other) :- step(Node,_,rank(from(_,Anchor),_,_)), eligible(Node,Object), eligible(Anchor,Other).
+
+merit(Reading,Node,Object,Sign*Value) :-
+    step(Node,Position,rank(Scale,_,_)), orders(Scale,Measure,Sign),
+    survives(Reading,Node,Position,Object), measure(Object,Measure,Value).
+% An object is as far from several anchors as it is from the nearest of them.
+reach(Reading,Node,Object,Sign,Distance) :-
+    step(Node,Position,rank(from(Scale,Anchor),_,_)), nearness(Scale,Sign), survives(Reading,Node,Position,Object),
+    binds(Reading,Anchor,Other), not binds(Reading,Anchor,Object), distance(Object,Other,Distance).
+merit(Reading,Node,Object,Sign*Distance) :-
+    reach(Reading,Node,Object,Sign,Distance), #count { Less : reach(Reading,Node,Object,Sign,Less), Less < Distance } = 0.
+
+survives(Reading,Node,Position+1,Object) :-
+    step(Node,Position,rank(_,First,Last)), merit(Reading,Node,Object,Merit),
+    #count { Other : merit(Reading,Node,Other,Better), Better > Merit } < Last, First = 1.
+survives(Reading,Node,Position+1,Object) :-
+    step(Node,Position,rank(_,First,Last)), First > 1, merit(Reading,Node,Object,Merit),
+    #count { Other : merit(Reading,Node,Other,Better), Better > Merit } < Last,
+    #count { Other : merit(Reading,Node,Other,Equal), Equal >= Merit } >= First.
+
+% "The cube on the left" is relative to the other cubes. A lone cube must be on the picture's left.
+survives(Reading,Node,Position+1,Object) :-
+    step(Node,Position,placed(Place)), survives(Reading,Node,Position,Object), passes(Object,property(Place)).
+survives(Reading,Node,Position+1,Object) :-
+    step(Node,Position,placed(_)), survives(Reading,Node,Position,Object),
+    #count { Other : survives(Reading,Node,Position,Other) } > 1.

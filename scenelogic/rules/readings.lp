@@ -1,0 +1,30 @@
+% Readings: "the cat" means one cat. Where several fit, each choice is a reading, and the readings must agree.
+%
+% referent(Node,Question,Stage)   one object of Node is chosen at this stage
+% stage(Node,Question,Stage)      Node is evaluated once the earlier stages have chosen
+% presumed(Node)                  the question presumes that something fits Node
+% needed(Node)                    if nothing fits Node, the answer is simply "no"
+#defined referent/3. #defined presumed/1. #defined needed/1. #defined open/3.
+
+reading(Question,0,Question) :- asks(Question,_,_).
+
+% A choice that leaves a later "the" without an object leads no further: "the rabbit in the hat" picks its own hat.
+reading(Question,Stage+1,pick(Node,Object,Earlier)) :-
+    fits(Earlier,Node,Object), referent(Node,Question,Stage), reading(Question,Stage,Earlier).
+read_as(Node,Reading) :- reading(Question,Stage,Reading), stage(Node,Question,Stage).
+complete(Question,Reading) :- asks(Question,Stage,_), reading(Question,Stage,Reading).
+
+binds(Reading,Node,Object) :- fits(Reading,Node,Object), not referent(Node,_,_).
+binds(pick(Node,Object,Earlier),Node,Object) :- reading(_,_,pick(Node,Object,Earlier)).
+binds(pick(Node,Object,Earlier),Before,Chosen) :-
+    reading(_,_,pick(Node,Object,Earlier)), binds(Earlier,Before,Chosen), referent(Before,_,_).
+
+empty(Question,Node) :- stage(Node,Question,_), read_as(Node,_), not fits(_,Node,_), not open(_,Node,_).
+
+% "Is there a cat on the table?" with no table is "no".
+refuted(Question) :- needed(Node), empty(Question,Node).
+
+% "The cat" presumes a cat. Deriving the problem, not forbidding it, lets the answer name it.
+problem(Question,false_premise,nothing_fits(Node)) :- presumed(Node), empty(Question,Node), not refuted(Question).
+problem(Question,ambiguous,readings) :-
+    presumed(Node), complete(Question,Reading), read_as(Node,Reading), fits(_,Node,_), not fits(Reading,Node,_).
