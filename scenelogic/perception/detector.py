@@ -1,5 +1,6 @@
 """The instances in a photograph, found by DETR."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -28,7 +29,7 @@ def network_path() -> Path:
 
 
 def detect(picture: Picture) -> Scene:
-    """The scene of a photograph, surest instance first. The first call ever downloads and exports the network."""
+    """The scene of a photograph, from left to right. The first call ever downloads and exports the network."""
     path = network_path()
     if not path.exists():
         from scenelogic.perception.detector_export import export_detector
@@ -46,8 +47,11 @@ def detect(picture: Picture) -> Scene:
         score, name = float(scores[query].max()), names[scores[query].argmax()]
         box = picture.box(*edges[query].tolist())
         if score >= MIN_SCORE and not any(is_duplicate(name, box, kept) for kept in objects):
-            objects.append(SceneObject(str(len(objects)), name, box=box, score=round(score, 3), group=False))
-    return Scene("", tuple(objects), size=picture.size, coverage=Coverage(classes=tuple(names), relations=()))
+            objects.append(SceneObject("", name, box=box, score=round(score, 3), group=False))
+    # Scores swap places between two copies of a photograph, so ids follow the boxes.
+    objects.sort(key=lambda item: 2 * item.box[0] + item.box[2] if item.box else 0)
+    numbered = tuple(replace(item, id=str(index)) for index, item in enumerate(objects))
+    return Scene("", numbered, size=picture.size, coverage=Coverage(classes=tuple(names), relations=()))
 
 
 def is_duplicate(name: str, box: Box, kept: SceneObject) -> bool:

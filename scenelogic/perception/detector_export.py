@@ -35,8 +35,8 @@ def export_detector(repository: str, path: Path) -> None:
                 raise ModuleNotFoundError(name=package)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
+            print(f"Fetching {repository} (170 MB) and exporting it to {path}. This happens once.", file=sys.stderr)
             config, weights = _download(repository, path)
-            print(f"Exporting {repository} to {path}. This happens once.", file=sys.stderr)
             _export(_load(config, weights), path)
         except OSError as error:
             raise ModelError(
@@ -62,7 +62,7 @@ def _download(repository: str, path: Path) -> tuple[str, str]:
         return hf_hub_download(repository, "config.json"), hf_hub_download(repository, "model.safetensors")
     except Exception as error:  # The Hub client lets the errors of its HTTP library through.
         raise ModelError(
-            f"Cannot download {repository} (170 MB) from huggingface.co, and it is not cached. Connect to the network "
+            f"Cannot download {repository} from huggingface.co, and it is not cached. Connect to the network "
             f"and run this again, or copy {path.name} from a machine that has it to {path.parent}."
         ) from error
 
