@@ -289,6 +289,9 @@ class _Writer:
         operator, _, type_ = edge.relation.partition(" ")
         if operator in ("same", "different") and type_:
             self.topic("comparisons")
+            if edge.relation == "same all":
+                self.topic("likeness")
+                return "identical"
             return f"{operator}_object" if type_ == ANY_CLASS else f"{operator}({self.word('type', type_)})"
         return f"{'is' if edge.subject == index else 'has'}({self.word('relation', edge.relation)})"
 

@@ -122,12 +122,12 @@ class _Builder:
         role: Role = "option" if prefix == "<option>" else "claim" if "claims" in fields else "description"
         if role == "option":
             fields["chooses"] = True
-        if not target:
+        if tree.data == "condition":
             condition = Condition("property" if token == "<p>" else "class", _words(label), prefix == "<not>", role)
             fields["conditions"] = (*fields.get("conditions", ()), condition)
             return
         index = fields["index"]
-        if target[0] is not None:
+        if target:
             other = self.target(target[0])
         elif earlier := [edge for writer, edge, _ in self.written if writer == index]:
             other = earlier[-1].other_end(index)
@@ -156,7 +156,7 @@ class _Builder:
                 number = self.number(rest.pop(), MAX_NUMBER) if rest[-1].type == "INT" else None
                 name, value = "quantifier", Quantifier(" ".join(rest), number)
             case "RANK":
-                name, value = "rank", Rank(_words(rest[0]), None if rest[1] is None else self.target(rest[1]))
+                name, value = "rank", Rank(_words(rest[0]), self.target(rest[1]) if rest[1:] else None)
             case "QUERY" | "ODD":
                 name, value = token.type.lower(), _words(rest[0])
             case "SET_QUERY":

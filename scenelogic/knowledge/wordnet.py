@@ -58,3 +58,9 @@ def entry(word: str) -> Entry:
             return Entry(*fields.decode().rstrip("\r").split("\t"))
         low, high = (end + 1, high) if found < wanted else (low, start)
     return Entry()
+
+
+def classes() -> list[str]:
+    """Every noun for something that can be seen."""
+    rows = (line.split("\t") for line in _lines().decode().splitlines())
+    return [row[0] for row in rows if CLASS in row[1]]

@@ -1,0 +1,1 @@
+"""English to a token sequence, by a pointer seq2seq model."""

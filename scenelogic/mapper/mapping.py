@@ -1,0 +1,124 @@
+"""The mapper: English questions to question graphs, or to the reason why not."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from scenelogic.errors import GraphError
+from scenelogic.grammar.graph import QuestionGraph
+from scenelogic.grammar.parser import parse_tokens
+from scenelogic.knowledge.lexicon import lexicon, number
+from scenelogic.mapper.automaton import REFUSE
+from scenelogic.mapper.coverage import Action, cue_words, dropped_words
+from scenelogic.mapper.decoding import Decoder, Hypothesis
+from scenelogic.mapper.spelling import correct
+from scenelogic.mapper.words import MAX_WORDS, split_words
+
+SHIPPED = Path(__file__).parent / "model"
+BEAM = 4
+# The least probability at which a reading is trusted; docs/mapper.md says how it was chosen.
+CONFIDENCE = 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """A question's words as the model reads them, and each typo with its correction."""
+
+    words: tuple[str, ...]
+    corrections: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Mapping:
+    """A graph in the question's own words, or else why there is none."""
+
+    graph: QuestionGraph | None
+    refusal: str = ""
+
+
+def action_tokens(words: Sequence[str], actions: Sequence[Action]) -> str:
+    """The token sequence that the actions spell."""
+
+    def copy(word: str) -> str:
+        value = number(word)
+        return word.replace("<", "less-than").replace(">", "greater-than") if value is None else str(value)
+
+    return " ".join(copy(words[action]) if isinstance(action, int) else action for action in actions)
+
+
+@lru_cache(maxsize=4)
+def load_mapper(folder: Path | None = None) -> "Mapper":
+    return Mapper(folder or SHIPPED)
+
+
+class Mapper:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._decoder = Decoder(folder)
+
+    def prepare(self, text: str, in_use: Callable[[str], bool] = lambda word: False) -> Question:
+        """Split the question and mend its typos. Words that are `in_use` in the scene or the rules stay as they are."""
+        written = split_words(text)
+        words = [correct(word, lambda word: self._decoder.pieces.knows(word) or in_use(word)) for word in written]
+        return Question(tuple(words), tuple((old, new) for old, new in zip(written, words, strict=True) if old != new))
+
+    def map(self, questions: Sequence[Question]) -> list[Mapping]:
+        distinct = list(dict.fromkeys(question.words for question in questions))
+        mappings = {words: Mapping(None, "It has no words to go by.") for words in distinct}
+        readable = [words for words in distinct if 0 < len(words) <= 2 * MAX_WORDS]
+        doubtful = []
+        for words, hypotheses in zip(readable, self._decoder.decode(readable), strict=True):
+            mappings[words] = _judge(words, hypotheses)
+            if not mappings[words].graph and not (hypotheses and hypotheses[0].log_probability > math.log(CONFIDENCE)):
+                doubtful.append(words)
+        for words, hypotheses in zip(doubtful, self._decoder.decode(doubtful, BEAM), strict=True):
+            mappings[words] = _judge(words, hypotheses)
+        return [mappings[question.words] for question in questions]
+
+    def candidates(self, question: Question) -> list[QuestionGraph]:
+        """The likeliest graphs, whatever they drop: material for a guess."""
+        if not 0 < len(question.words) <= 2 * MAX_WORDS:
+            return []
+        (hypotheses,) = self._decoder.decode([question.words], BEAM, may_refuse=False)
+        return [graph for hypothesis in hypotheses if (graph := _graph(question.words, hypothesis))]
+
+
+def _graph(words: Sequence[str], hypothesis: Hypothesis) -> QuestionGraph | None:
+    try:
+        return parse_tokens(action_tokens(words, hypothesis.actions))
+    except GraphError:
+        return None
+
+
+def _judge(words: Sequence[str], hypotheses: list[Hypothesis]) -> Mapping:
+    """Accept the best graph that keeps every word, if the model is sure enough of it."""
+    support: dict[QuestionGraph, float] = {}
+    # A hypothesis that fails the checks gives way to the next, which shares in its probability.
+    failed = 0.0
+    for hypothesis in hypotheses:
+        if hypothesis.actions[0] == REFUSE:
+            continue
+        graph = None if dropped_words(words, hypothesis.actions) else _graph(words, hypothesis)
+        if graph:
+            support[graph] = support.get(graph, 0) + math.exp(hypothesis.log_probability)
+        else:
+            failed += math.exp(hypothesis.log_probability)
+    for graph, probability in support.items():
+        if probability >= CONFIDENCE * max(0.5, 1 - failed):
+            return Mapping(graph)
+
+    strange = [word for word in words if word not in cue_words() and not lexicon().is_word(word)]
+    first = hypotheses[0].actions if hypotheses else ()
+    if first and first[0] == REFUSE:
+        obstacles = [*(words[action] for action in first if isinstance(action, int)), *strange]
+        return Mapping(None, f"A question graph cannot express {_quoted(obstacles)}.")
+    if first and (dropped := dropped_words(words, first)):
+        return Mapping(None, f"The closest reading would drop {_quoted(dropped)}.")
+    unknown = f" Unknown words: {_quoted(strange)}." if strange else ""
+    return Mapping(None, f"No reading of '{' '.join(words)}' is likely enough. Try simpler wording.{unknown}")
+
+
+def _quoted(words: Sequence[str]) -> str:
+    return ", ".join(f"'{word}'" for word in list(dict.fromkeys(words))[:10])

@@ -1,0 +1,1 @@
+"""Training the mapper. Only `fitting`, `network` and `export` import torch."""

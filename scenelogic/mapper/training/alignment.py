@@ -1,0 +1,132 @@
+"""Find the words of a question that a graph's labels stand for."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from scenelogic.knowledge.lexicon import Lexicon, number
+from scenelogic.mapper.coverage import Action, cue_words
+from scenelogic.mapper.training.outline import EDGES, Field, Outline, decoder_tokens
+
+_BEAM = 24
+_LONGEST = {"class": 3, "property": 3, "relation": 5, "type": 2, "number": 1}
+_REUSE, _UNCOPIED, _BACKWARDS = 16.0, 13.0, 1.5
+_DEFINITE = ("the", "this", "that", "these", "those", "his", "her", "its", "their", "'s")
+_PRONOUNS = ("he", "she", "him", "her", "his")
+_GENERIC = ("thing", "object", "item")
+
+
+@dataclass(slots=True)
+class _Slot:
+    """A label to find. It should lie close to the slot `anchor`, and after it if `follows`."""
+
+    holder: Field | Outline
+    skip: int
+    kind: str
+    anchor: int | None
+    weight: float
+    follows: bool = False
+
+
+def align(outline: Outline, words: Sequence[str], vocabulary: Lexicon) -> bool:
+    """Replace the outline's labels by positions in `words`. False if some label is neither there nor a fixed word."""
+    slots: list[_Slot] = []
+    _collect(outline, None, slots)
+    # Each entry is a cost and the span chosen for each slot so far; an empty span keeps a fixed word.
+    beam: list[tuple[float, tuple[range, ...]]] = [(0.0, ())]
+    for slot in slots:
+        label = [str(action) for action in slot.holder.label[slot.skip :]]
+        spans = list(_spans(label, slot.kind, words, vocabulary))
+        if all(word in decoder_tokens() for word in label):
+            spans.append((range(0), _UNCOPIED))
+        extended = []
+        for cost, chosen in beam:
+            used = {index for span in chosen for index in span}
+            anchor = range(0) if slot.anchor is None else chosen[slot.anchor]
+            for span, price in spans:
+                if span:
+                    price += _REUSE * (not used.isdisjoint(span)) + span.start / 100
+                if span and anchor:
+                    price += min(4, slot.weight * abs(span.start - anchor.start))
+                    price += _BACKWARDS * ((span.start > anchor.start) != slot.follows) * slot.weight
+                extended.append((cost + price, (*chosen, span)))
+        beam = sorted(extended, key=lambda entry: entry[0])[:_BEAM]
+    for slot, span in zip(slots, beam[0][1] if beam else (), strict=False):
+        if span:
+            slot.holder.label[slot.skip :] = span
+    return bool(beam)
+
+
+def _collect(node: Outline, anchor: int | None, slots: list[_Slot]) -> None:
+    head = len(slots)
+    slots.append(_Slot(node, 0, "class", anchor, 0.3, follows=True))
+    for item in node.fields:
+        token, first = item.tokens[-1], item.label[0] if item.label else None
+        if token in ("<p>", "<c>"):
+            slots.append(_Slot(item, 0, "property" if token == "<p>" else "class", head, 0.6))
+        elif token in EDGES and first not in ("same", "different"):
+            slots.append(_Slot(item, 0, "relation", head, 0.1, follows=True))
+        elif token in (*EDGES, "<N>") and item.label[1:] not in ([], ["object"], ["all"]):
+            slots.append(_Slot(item, 1, "type", head, 0.05, follows=True))
+        elif token in ("<F>", "<odd>", "<twin>") and first not in ("any", "all"):
+            slots.append(_Slot(item, 0, "type", None, 0))
+        elif token in ("<count>", "<nth>", "<q>") and str(item.label[-1]).isdigit():
+            slots.append(_Slot(item, len(item.label) - 1, "number", head, 0.1))
+        if item.child:
+            _collect(item.child, len(slots) - 1 if token in EDGES else head, slots)
+
+
+def _spans(label: list[str], kind: str, words: Sequence[str], vocabulary: Lexicon) -> Iterator[tuple[range, float]]:
+    canonical: dict[str, Callable[[str], str]] = {
+        "class": vocabulary.noun,
+        "property": vocabulary.value,
+        "relation": vocabulary.relation,
+        "type": vocabulary.property_type,
+        "number": lambda text: str(number(text)),
+    }
+    text = " ".join(label)
+    if (kind, text) in (("type", "name"), ("class", "scene"), ("type", "side"), ("relation", "of")):
+        return
+    meant = canonical[kind](text)
+    for start, first in enumerate(words):
+        for stop in range(start + 1, min(len(words), start + max(len(label), _LONGEST[kind])) + 1):
+            phrase = " ".join(words[start:stop])
+            # Longer matches win: "fire hydrant" over "hydrant".
+            if phrase == text:
+                yield range(start, stop), start - stop - 0.2
+            elif kind == "class" and text in ("object", "person"):
+                # "What", "it" and "who" are not nouns to copy.
+                if phrase.removesuffix("s") in _GENERIC if text == "object" else phrase == "people":
+                    yield range(start, stop), -1
+            elif kind == "relation" or stop == start + 1 or first not in cue_words() or first in ("piece", "pieces"):
+                if canonical[kind](phrase) == meant:
+                    yield range(start, stop), start - stop
+                elif kind == "class" and canonical[kind](phrase) in vocabulary.ancestors(meant):
+                    # A GQA program may name the dog that its question calls "the animal".
+                    yield range(start, stop), _REUSE
+
+
+def adopt_modifiers(outline: Outline, words: Sequence[str], vocabulary: Lexicon) -> None:
+    """Give each noun the adjectives just before it that a program left out."""
+    for node in outline.nodes():
+        used = set(outline.actions())
+        before = node.label[0] - 1 if isinstance(node.label[0], int) else -1
+        while before >= 0 and before not in used:
+            word = words[before]
+            if "*" in cue_words().get(word, ()) or word == "other" or not vocabulary.types(vocabulary.value(word)):
+                break
+            node.fields.insert(0, Field(["<p>"], [before]))
+            before -= 1
+
+
+def mark_definites(outline: Outline, words: Sequence[str]) -> None:
+    """Take "the" from the question's text, for programs that do not record it."""
+    for node in outline.nodes():
+        own: list[Action] = [*node.label, *(a for item in node.fields if item.tokens == ["<p>"] for a in item.label)]
+        if not isinstance(node.label[0], int):
+            continue
+        before = node.label[0] - 1
+        while before > 0 and (before in own or words[before] in ("and", ",", "other", "of", "piece", "item")):
+            before -= 1
+        node.fields = [item for item in node.fields if item.tokens != ["<the>"]]
+        if words[node.label[0]] in _PRONOUNS or (before >= 0 and words[before] in _DEFINITE):
+            node.fields.insert(0, Field(["<the>"]))
