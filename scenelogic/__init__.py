@@ -1,0 +1,42 @@
+"""Answer English questions about images by logic. docs/python.md describes the API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from scenelogic.api import ask, batch, parse, perceive, program
+    from scenelogic.errors import ScenelogicError
+    from scenelogic.pipeline import Engine, Job
+    from scenelogic.result import Binding, Reading, Result
+    from scenelogic.scenes.native import scene_json
+    from scenelogic.scenes.scene import Attribute, Coverage, Relation, Scene, SceneObject
+
+__all__ = [
+    "Attribute",
+    "Binding",
+    "Coverage",
+    "Engine",
+    "Job",
+    "Reading",
+    "Relation",
+    "Result",
+    "Scene",
+    "SceneObject",
+    "ScenelogicError",
+    "ask",
+    "batch",
+    "parse",
+    "perceive",
+    "program",
+    "scene_json",
+]
+_MODULES = ("errors", "result", "scenes.scene", "scenes.native", "pipeline", "api")
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, so that a solver's worker process loads clingo and nothing else."""
+    for module in _MODULES if name in __all__ else ():
+        if found := getattr(import_module(f"{__name__}.{module}"), name, None):
+            globals()[name] = found
+            return found
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

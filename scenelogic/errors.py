@@ -20,6 +20,10 @@ class RuleError(ScenelogicError):
     """A user's rule file cannot be run."""
 
 
+class NotUnderstood(ScenelogicError):
+    """A question has no graph, where one is needed. This is no answer, not bad input: the exit status is 1."""
+
+
 class ModelError(ScenelogicError):
     """A neural model cannot be loaded."""
 

@@ -21,6 +21,14 @@ class Binding:
 
 
 @dataclass(frozen=True, slots=True)
+class Reading:
+    """A question's token sequence and its plain English, or None and the reason why it was not understood."""
+
+    graph: str | None
+    explanation: str
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     """`answer` is None unless the status is "answered" or "guessed". `graph` is the token sequence."""
 
@@ -29,7 +37,12 @@ class Result:
     graph: str | None
     objects: tuple[Binding, ...]
     explanation: str
+    # A whole sentence, with `full`.
+    full_answer: str | None = None
 
     def to_json(self) -> str:
         """One line of JSON, as `ask --json` and `batch` print it."""
-        return msgspec.json.format(msgspec.json.encode(self), indent=0).decode()
+        record = msgspec.to_builtins(self)
+        if self.full_answer is None:
+            del record["full_answer"]
+        return msgspec.json.format(msgspec.json.encode(record), indent=0).decode()

@@ -39,7 +39,9 @@ def read_gqa_questions(path: Path, programs: bool = True) -> Iterator[BenchmarkQ
             item = msgspec.json.decode(record, type=_Question)
             graph = parse_tokens(program_tokens(item.semantic, item.question)) if programs and item.semantic else None
         type_ = item.types.get("structural") or "untyped"
-        yield BenchmarkQuestion(question_id, item.imageId, f"{item.imageId}.jpg", item.question, item.answer, type_, graph)
+        yield BenchmarkQuestion(
+            question_id, item.imageId, f"{item.imageId}.jpg", item.question, item.answer, type_, graph
+        )
 
 
 def program_tokens(program: list[Step], question: str) -> str:
@@ -51,7 +53,9 @@ def program_tokens(program: list[Step], question: str) -> str:
             inputs = [drafts[index] for index in step.dependencies]
             if step.operation == "relate" and step is program[-2] and argument[-2:] == ",o" and _asks_where(question):
                 verb = argument.split(",")[1].split()[0]
-                return str(inputs[0].plus(*[f"<p> {verb}"] * (verb.endswith("ing") and verb in question), "<F> location"))
+                return str(
+                    inputs[0].plus(*[f"<p> {verb}"] * (verb.endswith("ing") and verb in question), "<F> location")
+                )
             drafts.append(_apply(step.operation, argument, inputs))
         except IndexError:
             raise ValueError(f"the program's step '{step.operation}' lacks an input") from None

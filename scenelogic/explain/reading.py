@@ -5,15 +5,26 @@
 'What is the size of the red cube that is left of the sphere?'
 """
 
-from scenelogic.grammar.graph import ANY_CLASS, CONNECTIVES, Condition, Edge, Node, QuestionGraph, Role
 from scenelogic.grammar.facts import PLACES
+from scenelogic.grammar.graph import ANY_CLASS, CONNECTIVES, Condition, Edge, Node, QuestionGraph, Role
 from scenelogic.grammar.layout import lay_out
 from scenelogic.knowledge.forms import plural
 
-_RELATIONS = {"left": "left of", "right": "right of", "front": "in front of", "far": "far from", "side": "on the side of"}
+_RELATIONS = {
+    "left": "left of",
+    "right": "right of",
+    "front": "in front of",
+    "far": "far from",
+    "side": "on the side of",
+}
 _COMPARATIVES = ("larger", "smaller", "taller", "shorter", "wider", "narrower", "higher", "lower", "longer")
 _COMPARISONS = {"same_number": "equal to", "lower_number": "greater than", "higher_number": "less than"}
-_QUERIES = {"name": "What is {}", "location": "Where is {}", "activity": "What is {} doing", "side": "On which side is {}"}
+_QUERIES = {
+    "name": "What is {}",
+    "location": "Where is {}",
+    "activity": "What is {} doing",
+    "side": "On which side is {}",
+}
 _SET_QUERIES = {
     "number": "How many {node} are there",
     "distinct": "How many different values of {type} do the {node} have",
@@ -94,8 +105,14 @@ class Phrases:
         if node.count and not node.twins:
             noun = f"{node.count} {noun}"
         if node.quantifier:
-            amount = f"{node.quantifier.name} {'' if node.quantifier.number is None else node.quantifier.number}".strip()
-            return f"{amount.replace('no', 'none') if amount == 'no' else amount} of the {noun}" if node.definite else f"{amount} {noun}"
+            amount = (
+                f"{node.quantifier.name} {'' if node.quantifier.number is None else node.quantifier.number}".strip()
+            )
+            return (
+                f"{amount.replace('no', 'none') if amount == 'no' else amount} of the {noun}"
+                if node.definite
+                else f"{amount} {noun}"
+            )
         return f"the {noun}" if node.definite else noun if many else indefinite(noun)
 
     def noun(self, node: Node, many: bool = False) -> str:
@@ -112,11 +129,15 @@ class Phrases:
             alike = "identical to" if node.twins == ("all",) else f"the same {' and '.join(node.twins)} as"
             clauses.append(f"{alike} {f'exactly {node.count - 1} more' if node.count else 'another one'}")
         if node.rank:
-            scale = f"{_ORDINALS.get(node.nth, f'number {node.nth}')} {node.rank.scale}" if node.nth else node.rank.scale
+            scale = (
+                f"{_ORDINALS.get(node.nth, f'number {node.nth}')} {node.rank.scale}" if node.nth else node.rank.scale
+            )
             if node.rank.anchor is None:
                 words.insert(0, scale)
             else:
-                clauses.append(f"{scale} {'to' if node.rank.scale == 'closest' else 'from'} {self.phrase(self.nodes[node.rank.anchor])}")
+                clauses.append(
+                    f"{scale} {'to' if node.rank.scale == 'closest' else 'from'} {self.phrase(self.nodes[node.rank.anchor])}"
+                )
         return " ".join(words) + " and".join(
             f" that {clause.removeprefix('~')}" if clause[0] == "~" else f" that {'are' if many else 'is'} {clause}"
             for clause in clauses
@@ -132,19 +153,25 @@ class Phrases:
         for condition in node.conditions:
             if condition.role == role and not (role == "description" and self.is_adjective(condition)):
                 label = condition.label
-                text = indefinite(label) if condition.kind == "class" else f"at the {label}" if label in PLACES else label
+                text = (
+                    indefinite(label) if condition.kind == "class" else f"at the {label}" if label in PLACES else label
+                )
                 found.append("not " * condition.negated + text)
         edges = [edge for edge in self.layout.edges[node.index] if edge.role == role]
         for cycle in self.layout.cycles.values():
             if node.index in cycle.nodes and role == "description":
                 later = cycle.nodes[cycle.nodes.index(node.index) + 1 :]
-                edges += [e for e in cycle.edges if node.index in (e.subject, e.object) and e.other_end(node.index) in later]
+                edges += [
+                    e for e in cycle.edges if node.index in (e.subject, e.object) and e.other_end(node.index) in later
+                ]
         if ends := [edge for edge in edges if edge.relation == "between"]:
             flanks = " and ".join(self.phrase(self.nodes[edge.object]) for edge in ends)
             found.append(f"{'not ' * ends[0].negated}between {flanks}")
         others = [edge for edge in edges if edge.relation != "between"]
         for edge in others:
-            found.append(self.edge(edge, node, role, bracketed=edge is not others[-1] or role == "description" and node.claims))
+            found.append(
+                self.edge(edge, node, role, bracketed=edge is not others[-1] or (role == "description" and node.claims))
+            )
         return found
 
     def edge(self, edge: Edge, node: Node, role: Role, bracketed: bool) -> str:
@@ -155,4 +182,6 @@ class Phrases:
             phrase = f"[{phrase}]"
         if edge.subject == node.index or edge.relation.startswith(("same ", "different ")):
             return f"{relation} {phrase}"
-        return f"{'~' if role == 'description' else 'what '}{phrase} {'are' if self.is_many(other) else 'is'} {relation}"
+        return (
+            f"{'~' if role == 'description' else 'what '}{phrase} {'are' if self.is_many(other) else 'is'} {relation}"
+        )

@@ -138,7 +138,9 @@ class _Writer:
         formula = self.statement(node, context, needed)
         for operation in joined:
             other = self.clause(self.layout.nodes[operation.operand], context, needed)
-            formula = self.formula(f"{'both' if operation.operator == 'and' else 'either'}({formula},{other})", "clauses")
+            formula = self.formula(
+                f"{'both' if operation.operator == 'and' else 'either'}({formula},{other})", "clauses"
+            )
         return formula
 
     def statement(self, node: Node, context: _Context, needed: bool) -> str:

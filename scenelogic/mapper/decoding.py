@@ -47,10 +47,14 @@ class Decoder:
             self._decoder = onnxruntime.InferenceSession(folder / "decoder.onnx", options, ["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime and tokenizers raise bare Exceptions
             cause = " ".join(str(error).split())
-            raise ModelError(f"{folder} holds no usable mapper ({cause}). Make one with: scenelogic train mapper") from None
+            raise ModelError(
+                f"{folder} holds no usable mapper ({cause}). Make one with: scenelogic train mapper"
+            ) from None
         self._automaton = Automaton(self.tokens)
 
-    def decode(self, questions: Sequence[Sequence[str]], width: int = 1, may_refuse: bool = True) -> list[list[Hypothesis]]:
+    def decode(
+        self, questions: Sequence[Sequence[str]], width: int = 1, may_refuse: bool = True
+    ) -> list[list[Hypothesis]]:
         """Up to `width` complete hypotheses for each question, best first."""
         order = sorted(range(len(questions)), key=lambda index: len(questions[index]))
         found: list[list[Hypothesis]] = [[] for _ in questions]
@@ -83,7 +87,9 @@ class Decoder:
         inputs, pointer_keys = memory[:, :, :size], np.ascontiguousarray(memory[:, :, size : 2 * size])
         split = memory[:, :, 2 * size :].reshape(len(questions), -1, 2 * layers, heads, size // heads)
         fixed_feed = {"pointer_keys": pointer_keys, "padding": padding}
-        fixed_feed |= {f"memory{i}": np.ascontiguousarray(split[:, :, i].transpose(0, 2, 1, 3)) for i in range(2 * layers)}
+        fixed_feed |= {
+            f"memory{i}": np.ascontiguousarray(split[:, :, i].transpose(0, 2, 1, 3)) for i in range(2 * layers)
+        }
         past = [np.zeros((len(questions), heads, 0, size // heads), np.float32)] * (2 * layers)
 
         start = automaton.start if may_refuse else automaton.graph_start
@@ -110,16 +116,22 @@ class Decoder:
             best = scores.argmax(1)[:, None] if width == 1 else np.argsort(-scores, 1)[:, :width]
 
             beams: dict[int, list[tuple[float, int, int]]] = {}
-            for index, (choices, values) in enumerate(zip(best.tolist(), np.take_along_axis(scores, best, 1).tolist(), strict=True)):
+            for index, (choices, values) in enumerate(
+                zip(best.tolist(), np.take_along_axis(scores, best, 1).tolist(), strict=True)
+            ):
                 question, _, _, score = rows[index]
-                beams.setdefault(question, []).extend((score + v, index, c) for c, v in zip(choices, values, strict=True))
+                beams.setdefault(question, []).extend(
+                    (score + v, index, c) for c, v in zip(choices, values, strict=True)
+                )
             extended, parents = [], []
             for question, beam in beams.items():
                 for score, index, action in sorted(beam, reverse=True)[: width - len(found[question])]:
                     if score < _HOPELESS:
                         break
                     _, state, actions, _ = rows[index]
-                    following = automaton.step(state, action if action < fixed else fixed - 1 + int(kinds[question, action - fixed]))
+                    following = automaton.step(
+                        state, action if action < fixed else fixed - 1 + int(kinds[question, action - fixed])
+                    )
                     actions = (*actions, action)
                     if following is automaton.finished:
                         named = tuple(self.tokens[a] if a < fixed else a - fixed for a in actions)

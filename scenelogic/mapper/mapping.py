@@ -3,18 +3,23 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from scenelogic.errors import GraphError
 from scenelogic.grammar.graph import QuestionGraph
 from scenelogic.grammar.parser import parse_tokens
+from scenelogic.grammar.printer import meaning
 from scenelogic.knowledge.lexicon import lexicon, number
 from scenelogic.mapper.automaton import REFUSE
 from scenelogic.mapper.coverage import Action, cue_words, dropped_words
 from scenelogic.mapper.decoding import Decoder, Hypothesis
 from scenelogic.mapper.spelling import correct
 from scenelogic.mapper.words import MAX_WORDS, split_words
+from scenelogic.reasoner.linking import link
+from scenelogic.reasoner.rule_set import RuleSet
+from scenelogic.reasoner.scene_facts import SceneFacts, scene_facts
+from scenelogic.scenes.scene import Scene
 
 SHIPPED = Path(__file__).parent / "model"
 BEAM = 4
@@ -85,6 +90,16 @@ class Mapper:
         return [graph for hypothesis in hypotheses if (graph := _graph(question.words, hypothesis))]
 
 
+def plain_meaning(graph: QuestionGraph) -> str:
+    """A text that two graphs share when they say the same in everyday words."""
+    return meaning(link(graph, _no_scene()))
+
+
+@cache
+def _no_scene() -> SceneFacts:
+    return scene_facts(Scene("", ()), RuleSet((), lexicon()))
+
+
 def _graph(words: Sequence[str], hypothesis: Hypothesis) -> QuestionGraph | None:
     try:
         return parse_tokens(action_tokens(words, hypothesis.actions))
@@ -94,7 +109,8 @@ def _graph(words: Sequence[str], hypothesis: Hypothesis) -> QuestionGraph | None
 
 def _judge(words: Sequence[str], hypotheses: list[Hypothesis]) -> Mapping:
     """Accept the best graph that keeps every word, if the model is sure enough of it."""
-    support: dict[QuestionGraph, float] = {}
+    # Hypotheses that differ only in wording support one another.
+    support: dict[str, tuple[QuestionGraph, float]] = {}
     # A hypothesis that fails the checks gives way to the next, which shares in its probability.
     failed = 0.0
     for hypothesis in hypotheses:
@@ -102,10 +118,12 @@ def _judge(words: Sequence[str], hypotheses: list[Hypothesis]) -> Mapping:
             continue
         graph = None if dropped_words(words, hypothesis.actions) else _graph(words, hypothesis)
         if graph:
-            support[graph] = support.get(graph, 0) + math.exp(hypothesis.log_probability)
+            key = plain_meaning(graph) if len(hypotheses) > 1 else ""
+            graph, probability = support.get(key, (graph, 0))
+            support[key] = graph, probability + math.exp(hypothesis.log_probability)
         else:
             failed += math.exp(hypothesis.log_probability)
-    for graph, probability in support.items():
+    for graph, probability in support.values():
         if probability >= CONFIDENCE * max(0.5, 1 - failed):
             return Mapping(graph)
 

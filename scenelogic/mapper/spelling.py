@@ -51,7 +51,7 @@ def _slips(word: str) -> Iterator[str]:
     for cut in range(len(word) + 1):
         before, after = word[:cut], word[cut:]
         yield before + after[1:2] + after[:1] + after[2:]
-        if cut and len(word) > _SHORTEST or after[:1] == before[-1:]:
+        if (cut and len(word) > _SHORTEST) or after[:1] == before[-1:]:
             yield before + after[1:]
         if cut:
             yield from (before + letter + after for letter in ascii_lowercase)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from scenelogic.grammar.facts import PLACES
-from scenelogic.grammar.graph import ANY_CLASS, SCENE_CLASS, Condition, Node, QuestionGraph
+from scenelogic.grammar.graph import ANY_CLASS, SCENE_CLASS, Condition, Edge, Node, QuestionGraph
 from scenelogic.knowledge.lexicon import Lexicon
 from scenelogic.reasoner.scene_facts import SceneFacts
 
@@ -26,9 +26,21 @@ def link(graph: QuestionGraph, facts: SceneFacts) -> QuestionGraph:
 
     The mapper cannot know whether "toy car" is one class or a property and a class; the words in use decide.
     """
-    words = facts.rules.words
-    edges = {replace(edge, relation=words.relation(edge.relation)) for edge in graph.edges}
+    edges = {_link_edge(edge, facts) for edge in graph.edges}
     return QuestionGraph(tuple(_link_node(node, facts) for node in graph.nodes), tuple(sorted(edges)))
+
+
+def _link_edge(edge: Edge, facts: SceneFacts) -> Edge:
+    words = facts.rules.words
+    relation = words.relation(edge.relation)
+    # "Held by the man" is the man "holding", unless the user's rules define the passive itself.
+    if relation.endswith(" by") and ("relation", relation) not in facts.rules.defines:
+        active = words.relation(relation.removesuffix(" by"))
+        if (active, True) in words.implied_relations(relation) or ("relation", active) in facts.rules.defines:
+            return replace(edge, subject=edge.object, relation=active, object=edge.subject)
+    if ("relation", f"{edge.relation} by") in facts.rules.defines:
+        return replace(edge, subject=edge.object, relation=f"{edge.relation} by", object=edge.subject)
+    return replace(edge, relation=relation)
 
 
 def _link_node(node: Node, facts: SceneFacts) -> Node:

@@ -1,5 +1,6 @@
 """Solve a program, and sort what its model says by question."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING
@@ -7,10 +8,14 @@ from typing import TYPE_CHECKING
 from scenelogic.errors import RuleError
 from scenelogic.grammar.facts import NODE_STRIDE
 from scenelogic.reasoner.rule_set import RuleSet
+from scenelogic.reasoner.scene_facts import SceneFacts
 from scenelogic.reasoner.solver import Atom, read_atoms, solve
 
 if TYPE_CHECKING:
     from scenelogic.reasoner.worker import Worker
+
+_STAGES = re.compile(r"\nasks\(\d+,(\d+),")
+_SAFE_WORK = 2_000_000
 
 
 @dataclass(slots=True)
@@ -35,9 +40,12 @@ def _worker() -> "Worker":
     return Worker()
 
 
-def outcomes(program: str, questions: int, rules: RuleSet, timeout: float, guarded: bool = False) -> list[Outcome]:
-    """Programs with a user's rules, and `guarded` ones, run under the time limit."""
-    if not (rules.files or guarded):
+def outcomes(program: str, questions: int, facts: SceneFacts, timeout: float) -> list[Outcome]:
+    """Solve in this process only what is sure to end soon; the rest runs in a worker, under the time limit."""
+    rules = facts.rules
+    # Each "the" that several objects fit, and each node on a cycle, can multiply the work by the number of objects.
+    depth = max(map(int, _STAGES.findall(program))) + program.count(",bind(") - program.count(",bind(Node")
+    if not rules.files and max(2, len(facts.scene.objects)) ** (2 + depth) <= _SAFE_WORK:
         return _sort(solve(program)[0], questions)
     models = _solve_guarded(program, rules, timeout)
     if not models:

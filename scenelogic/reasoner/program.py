@@ -32,12 +32,14 @@ def assemble(
     heading: Iterable[str] = (),
     extra_topics: Iterable[str] = (),
     extra_facts: Iterable[str] = (),
+    extra_concepts: Iterable[Concept] = (),
 ) -> str:
     """A program that holds only the rule files that its questions need. Question numbers follow `graphs`."""
     rules = facts.rules
     questions = [question_facts(graph, number) for number, graph in enumerate(graphs)]
     concepts = {concept: None for question in questions for concept in question.concepts} | rules.depends
     concepts |= {concept: None for concept in rules.defines if concept[0] == "property"}
+    concepts |= dict.fromkeys(extra_concepts)
     topics = set(extra_topics).union(*(question.topics for question in questions))
     if ("type", "location") in concepts:
         concepts |= {("relation", name): None for name in facts.relations if name in ("on", "in", "at")}
@@ -68,12 +70,18 @@ def assemble(
         "Your rules": [*rules.lines, "", "% What each rule defines and rests on.", *rules.coverage] * bool(rules.files),
         "Rules": [rule_text(topic) for topic in (*_ALWAYS, *sorted(topics))],
     }
-    return "\n".join(f"%%% {f'{title} ':%<76}\n\n" + "\n".join(lines) + "\n" for title, lines in sections.items() if lines)
+    return "\n".join(
+        f"%%% {f'{title} ':%<76}\n\n" + "\n".join(lines) + "\n" for title, lines in sections.items() if lines
+    )
 
 
 def _has_gaps(facts: SceneFacts, concepts: Iterable[Concept], topics: set[str]) -> bool:
     """Whether some fact that the questions read may be missing, so that doubt must be followed."""
-    if topics & {"user_rules", "whole_scene"} or ("likeness" in topics and facts.types != facts.complete_types):
+    if (
+        facts.scene.doubts
+        or topics & {"user_rules", "whole_scene"}
+        or ("likeness" in topics and facts.types != facts.complete_types)
+    ):
         return True
     return any(
         facts.complete_types.isdisjoint(facts.types_of(label) - {"other"})

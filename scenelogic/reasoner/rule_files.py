@@ -34,7 +34,9 @@ PREDICATES: dict[tuple[str, int], tuple[str | None, ...]] = {
     ("synonym", 2): ("word", "word"),
 }
 _TEXT = re.compile(r'"(?:\\.|[^"\\\n])*"|%\*.*?\*%|%[^\n]*', re.DOTALL)
-_REFUSED = re.compile(r"#\s*(script|include|theory|external|edge|heuristic|project)\b|@\s*[a-z_]|&\s*[a-z]\w*\s*\{|[^\x01-\x7f]")
+_REFUSED = re.compile(
+    r"#\s*(script|include|theory|external|edge|heuristic|project)\b|@\s*[a-z_]|&\s*[a-z]\w*\s*\{|[^\x01-\x7f]"
+)
 _MESSAGE = re.compile(r"<string>:(\d+):(\d+)[-\d:]*: (?:error|note|info): (.*)")
 
 
@@ -140,7 +142,10 @@ def _screen(path: Path, text: str) -> None:
     if found := _REFUSED.search(code):
         if found[0].isascii():
             fail(found.start(), f"'{found[0]}' is not supported in rule files.")
-        fail(found.start(), f"'{found[0]}' may stand only in a comment or a label. Put labels in straight quotes: \"red\".")
+        fail(
+            found.start(),
+            f"'{found[0]}' may stand only in a comment or a label. Put labels in straight quotes: \"red\".",
+        )
     depth = 0
     for bracket in re.finditer(r"[()]", code):
         depth += 1 if bracket[0] == "(" else -1
@@ -156,7 +161,7 @@ def _explain(path: Path, message: str) -> str:
     if cause.startswith("unsafe"):
         names = ", ".join(note.removesuffix(" is unsafe") for *_, note in parts[1:] if "'#" not in note) or "'_'"
         line, column, _ = parts[-1]
-        cause = f"unsafe variable {names}. Give it a range in the body, such as object(O); quote a label: \"red\""
+        cause = f'unsafe variable {names}. Give it a range in the body, such as object(O); quote a label: "red"'
     elif cause.startswith(("syntax error", "lexer error")):
         cause += ". Check for a missing full stop, comma, bracket or quote just before it"
     return f"{path}:{line}:{column}: {cause}."
@@ -166,7 +171,9 @@ def _faults(statements: list[Statement]) -> Iterator[str]:
     trees = [statement.tree for statement in statements]
     defined = {*PREDICATES, *(signature(atom) for tree in trees for atom in derived_atoms(tree))}
     defined |= {(tree.name, tree.arity) for tree in trees if tree.ast_type == ASTType.Defined}
-    read = {signature(atom) for tree in trees for atom in atoms(tree) if not any(atom == d for d in derived_atoms(tree))}
+    read = {
+        signature(atom) for tree in trees for atom in atoms(tree) if not any(atom == d for d in derived_atoms(tree))
+    }
     constants = {tree.name for tree in trees if tree.ast_type == ASTType.Definition}
     shared = dict(PREDICATES.keys())
     for statement in statements:

@@ -23,4 +23,5 @@ class RuleSet:
     places: dict[int, str] = field(default_factory=dict)
     # Each constraint's text, and a text that lets it be violated, to find which one a scene breaks.
     constraints: dict[str, str] = field(default_factory=dict)
-    optimises: bool = False
+    # Whether the rules might have several models, which would multiply across the questions of a shared program.
+    has_several_models: bool = False

@@ -37,6 +37,13 @@ class SceneFacts:
         rules = self.rules
         return {*rules.words.types(value), *self.value_types.get(value, ()), *rules.value_types.get(value, ())}
 
+    def uses(self, word: str) -> bool:
+        """Whether the scene or the rules have this word in a label, so that it is no typo."""
+        words = self.rules.words
+        labels = (*self.names, *self.value_types, *self.types, *self.stated)
+        forms = {word, words.noun(word), words.property_type(word)}
+        return words.is_word(word) or any(not forms.isdisjoint(label.split()) for label in labels)
+
     def knows(self, kind: str, label: str) -> bool:
         """Whether the scene, the rules or the vocabulary has this class or property."""
         if kind == "property":
@@ -77,6 +84,9 @@ def scene_facts(scene: Scene, rules: RuleSet) -> SceneFacts:
         for predicate, numbers in (("box", item.box), ("position", item.position), ("extent", item.extent)):
             if numbers:
                 parts.append(f"{predicate}({index},{','.join(map(str, numbers))}).")
+        for value in map(words.value, item.denied):
+            facts.value_types.setdefault(value, set()).update(words.types(value) or [UNTYPED])
+            parts.append(f"denies({index},property({quote(value)})).")
         for label, spelling in spellings.items():
             if spelling != label and (spelling := " ".join(spelling.lower().replace("_", " ").split())) != label:
                 parts.append(f"spelling({index},{quote(label)},{quote(spelling)}).")
@@ -92,6 +102,13 @@ def scene_facts(scene: Scene, rules: RuleSet) -> SceneFacts:
         lines.append(scored(f"relation({relation.subject},{quote(name)},{relation.object})", relation.score))
         if name in ("left", "right"):
             facts.sided.append((relation.subject, relation.object))
+    for doubt in scene.doubts:
+        if doubt.kind == "relation":
+            lines.append(f"unrelated({doubt.subject},{quote(words.relation(doubt.label))},{doubt.object}).")
+        elif doubt.subject is None:
+            lines.append(f"partial({quote(words.noun(doubt.label))}).")
+        else:
+            lines.append(f"undecided({doubt.subject},class({quote(words.noun(doubt.label))})).")
 
     facts.classes = {ANY_CLASS, *facts.names}.union(*map(words.ancestors, facts.names))
     facts.relations = facts.stated | {other for name in facts.stated for other, _ in words.implied_relations(name)}
@@ -127,8 +144,10 @@ def coverage_facts(facts: SceneFacts, concepts: Iterable[Concept]) -> Iterator[s
             if isinstance(coverage.classes, tuple):
                 categories = {ANY_CLASS, *facts.names, *map(words.noun, coverage.classes)}
                 covered = label in categories
-                if not covered and ("kind", label) not in facts.rules.defines and any(
-                    label in words.ancestors(category) for category in categories
+                if (
+                    not covered
+                    and ("kind", label) not in facts.rules.defines
+                    and any(label in words.ancestors(category) for category in categories)
                 ):
                     covered = True
                     yield f"partial({quoted})."

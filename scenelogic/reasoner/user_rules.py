@@ -121,7 +121,7 @@ class _Compiler:
         heads = derived_atoms(tree)
         rules.places[number] = place
         rules.lines += [comment(place), str(rewritten)]
-        rules.optimises |= tree.ast_type == ASTType.Minimize
+        rules.has_several_models |= bool(heads) and tree.head.ast_type != ASTType.Literal
         if tree.ast_type == ASTType.Rule and not heads:
             body = "; ".join(map(str, rewritten.body)) or "#true"
             rules.constraints[str(rewritten)] = f"{{ violated({number}) }}. :- {body}; not violated({number})."
@@ -143,7 +143,9 @@ class _Compiler:
 
     def labels(self, number: int, atom: AST, position: int) -> list[str]:
         kind = PREDICATES[signature(atom)][position] or ""
-        return [canonical_label(self.words, kind, label) for label in self.flow.labels(number, atom.arguments[position])]
+        return [
+            canonical_label(self.words, kind, label) for label in self.flow.labels(number, atom.arguments[position])
+        ]
 
     def concepts(self, number: int, atom: AST, reading: bool) -> list[Concept]:
         name, arity = signature(atom)
@@ -180,7 +182,9 @@ class _Compiler:
                         for concept in self.concepts(number, atom, reading=True):
                             if concept[0] not in ("predicate", "setting"):
                                 for cause in _subjects(atom) or ["_"]:
-                                    body = ", ".join([f"undecided({cause},{_term(concept)})", *guards, f"object({subject})"])
+                                    body = ", ".join(
+                                        [f"undecided({cause},{_term(concept)})", *guards, f"object({subject})"]
+                                    )
                                     yield f"undecided({subject},{_term(head_concept)}) :- {body}."
 
     def guards(self, rule: AST) -> Iterator[str]:

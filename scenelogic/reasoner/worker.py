@@ -46,7 +46,9 @@ class Worker:
                 if not reply or self._solved % _PROGRAMS_PER_WORKER == 0:
                     self.close()
         if not reply.endswith(b"\n"):
-            raise Overrun(f"the time limit of {timeout:g} s" if expired else f"the memory limit of {MAX_MEMORY >> 30} GiB")
+            raise Overrun(
+                f"the time limit of {timeout:g} s" if expired else f"the memory limit of {MAX_MEMORY >> 30} GiB"
+            )
         models: list[str] = json.loads(reply)
         return models
 

@@ -3,10 +3,12 @@
 % type_of(Value,Type)      a property is decided on the objects for which one of its types is known
 % decided(Test)            the test is decided on every object
 % partial(Class)           the source knows only some kinds of this class, so the object `unseen` may be one
+% denies(Object,Test)      the source says that the object does not pass
+% unrelated(Subject,Relation,Object)   the source does not say whether the relation holds
 % undecided(Object,Test)   the source does not say whether the object passes
 % open(Reading,Node,Object)   it is not known whether the object fits the node
 #defined type_of/2. #defined decided/1. #defined partial/1. #defined exhaustive/1. #defined selector/2.
-#defined unrelated/3. #defined flanked/3. #defined move/3. #defined likened/3. #defined whole_scene/1.
+#defined denies/2. #defined unrelated/3. #defined flanked/3. #defined move/3. #defined likened/3. #defined whole_scene/1.
 
 subject(Node,Object) :- node(Node,Class), class(Object,Class).
 subject(Node,Object) :- node(Node,Class), undecided(Object,class(Class)).
@@ -16,8 +18,7 @@ tests(Node,class(Class)) :- node(Node,Class).
 
 undecided(Object,property(Value)) :-
     tests(Node,property(Value)), subject(Node,Object), not decided(property(Value)), not passes(Object,property(Value)),
-    not known(Object,Type) : type_of(Value,Type).
-undecided(unseen,class(Class)) :- partial(Class).
+    not denies(Object,property(Value)), not known(Object,Type) : type_of(Value,Type).
 undecided(scene,class(Class)) :- whole_scene(Node), tests(Node,class(Class)).
 
 ruled_out(Node,Object) :-
@@ -25,6 +26,13 @@ ruled_out(Node,Object) :-
 ruled_out(Node,Object) :- subject(Node,Object), forbids(Node,Test), passes(Object,Test), not undecided(Object,Test).
 doubtful(Node,Object) :- subject(Node,Object), not ruled_out(Node,Object), tests(Node,Test), undecided(Object,Test).
 eligible(Node,Object) :- doubtful(Node,Object).
+
+% A detector that knows ten animals cannot tell that there is no other, though it would have seen a dog.
+demands(Node,Class) :- node(Node,Class).
+demands(Node,Class) :- requires(Node,class(Class)).
+sighted(Node) :- demands(Node,Class), Class != "object", not partial(Class).
+doubtful(Node,unseen) :- demands(Node,Class), partial(Class), not sighted(Node).
+doubtful(Node,unseen) :- includes(Node,Member), doubtful(Member,unseen), not sighted(Node).
 
 % unclear(Object,Test,Other): it is not known whether the pair passes.
 unclear(unseen,Test,Other) :- tried(unseen,Test,Other).
@@ -79,11 +87,6 @@ shaken(Reading,Node,Position) :- likened(Node,Position,Test), running(Reading,No
 wavers(Reading,Node,Position+1,Object) :- shaken(Reading,Node,Position), running(Reading,Node,Position,Object).
 open(Reading,Node,Object) :- wavers(Reading,Node,Total,Object), steps(Node,Total).
 
-% A member of a super node may be the unseen object, and so may the subject of a claim.
-undecided(unseen,class(Class)) :- includes(Node,Member), subject(Member,unseen), tests(Node,class(Class)).
-undecided(unseen,class(Class)) :- part_of(Part,Node), subject(Node,unseen), tests(Part,class(Class)).
-undecided(unseen,Test) :- subject(Node,unseen), tests(Node,Test).
-
 % shaky(Reading,Formula): its truth could go either way.
 shaky(Reading,exists(Node)) :- weighs(Reading,exists(Node)), maybe(Reading,Node,_), not sure(Reading,Node,_).
 proven(Reading,overlap(Node,Claim)) :-
@@ -119,6 +122,9 @@ problem(Question,unknown_concept,undecided) :-
 % gap(Question,Concept,Object) names what is missing, for the explanation.
 gap(Question,Test,Object) :-
     stage(Node,Question,_), wavers(_,Node,0,Object), tests(Node,Test), undecided(Object,Test), open(_,Node,Object).
-gap(Question,type(Type),Object) :- mentions(Question,type(Type)), compares_type(Test,Type), lacks(Object,Test).
-gap(Question,relation(Relation),Object) :- mentions(Question,relation(Relation)), unrelated(Object,Relation,_).
+gap(Question,class(Class),unseen) :- stage(Node,Question,_), open(_,Node,unseen), demands(Node,Class), partial(Class).
+involved(Question,Object) :- stage(Node,Question,_), link(Node,_,Child), eligible((Node;Child),Object), object(Object).
+gap(Question,type(Type),Object) :- mentions(Question,type(Type)), involved(Question,Object), not carries(Object,Type,_).
+gap(Question,relation(Relation),Object) :-
+    mentions(Question,relation(Relation)), involved(Question,Object), unrelated(Object,Relation,_).
 #show gap/3.

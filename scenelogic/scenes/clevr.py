@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from scenelogic.scenes.scene import Attribute, Box, Coverage, Relation, Scene, SceneObject
+from scenelogic.scenes.scene import Attribute, Box, Coverage, Relation, Scene, SceneObject, whole_box
 
 Vector = tuple[float, float, float]
 # The generator's camera, for files that leave out their directions.
@@ -56,7 +56,11 @@ def _object(index: int, item: _Object, right: Vector, behind: Vector) -> SceneOb
     position = extent = None
     if item.coordinates:
         x, y, z = item.coordinates
-        position = (round(100 * (x * right[0] + y * right[1])), round(100 * (x * behind[0] + y * behind[1])), round(100 * z))
+        position = (
+            round(100 * (x * right[0] + y * right[1])),
+            round(100 * (x * behind[0] + y * behind[1])),
+            round(100 * z),
+        )
         extent = _extent(item.shape, z, item.pixel_coords) if item.pixel_coords else None
     return SceneObject(str(index), item.shape, attributes, position=position, extent=extent, group=False)
 
@@ -68,7 +72,7 @@ def _extent(shape: str, radius: float, pixel: Vector) -> Box | None:
     # Seen from above, a cylinder shows its top, and a turned cube its diagonal too.
     wide, high = {"cube": (1.25, 1.35), "cylinder": (1.0, 1.3)}.get(shape, (1.0, 1.0))
     reach = _FOCAL_PIXELS * radius / depth
-    return round(x - wide * reach), round(y - high * reach), round(2 * wide * reach), round(2 * high * reach)
+    return whole_box(x - wide * reach, y - high * reach, 2 * wide * reach, 2 * high * reach)
 
 
 def _directions(objects: tuple[SceneObject, ...]) -> Iterator[tuple[int, str, int]]:

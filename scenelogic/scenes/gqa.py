@@ -2,7 +2,7 @@
 
 import msgspec
 
-from scenelogic.scenes.scene import Attribute, Relation, Scene, SceneObject
+from scenelogic.scenes.scene import Attribute, Relation, Scene, SceneObject, whole_box
 
 
 class _Relation(msgspec.Struct):
@@ -35,7 +35,7 @@ def read_gqa(scene_id: str, record: bytes) -> Scene:
     objects, relations = [], []
     for object_id, item in graph.objects.items():
         x, y, w, h = item.x, item.y, item.w, item.h
-        box = None if x is None or y is None or w is None or h is None else (round(x), round(y), round(w), round(h))
+        box = None if x is None or y is None or w is None or h is None else whole_box(x, y, w, h)
         objects.append(SceneObject(object_id, item.name, tuple(map(Attribute, item.attributes)), box))
         for relation in item.relations.values() if isinstance(item.relations, dict) else item.relations:
             if str(relation.object) not in indices:

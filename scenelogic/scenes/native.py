@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from scenelogic.scenes.scene import Attribute, Box, Coverage, Relation, Scene, SceneObject
+from scenelogic.scenes.scene import Attribute, Coverage, Doubt, Relation, Scene, SceneObject, whole_box
 
 FORMAT = "scenelogic-scene"
 VERSION = 1
@@ -36,6 +36,8 @@ class _Object(_Record, kw_only=True):
     extent: _Rectangle | None = None
     score: _Score | None = None
     group: bool | None = None
+    denied: list[str] = []
+    alternatives: _Attributes = []
 
 
 class _Relation(_Record):
@@ -45,9 +47,17 @@ class _Relation(_Record):
     score: _Score | None = None
 
 
+class _Doubt(_Record):
+    kind: Literal["class", "relation"]
+    label: str
+    subject: str | int | None = None
+    object: str | int | None = None
+
+
 class _Coverage(_Record):
     classes: Literal["all", "vocabulary"] | list[str] | None = None
     relations: Literal["vocabulary"] | list[str] | None = None
+    doubts: list[_Doubt] = []
 
 
 class _Scene(_Record, kw_only=True):
@@ -77,11 +87,13 @@ def read_native(scene_id: str, record: bytes) -> Scene:
             str(index if item.id is None else item.id),
             item.name,
             _attributes(item.attributes),
-            _whole(item.box),
+            item.box and whole_box(*item.box),
             item.position and (round(item.position[0]), round(item.position[1]), round(item.position[2])),
-            _whole(item.extent),
+            item.extent and whole_box(*item.extent),
             item.score,
             item.group,
+            tuple(item.denied),
+            _attributes(item.alternatives),
         )
         for index, item in enumerate(scene.objects)
     )
@@ -89,17 +101,29 @@ def read_native(scene_id: str, record: bytes) -> Scene:
     if len(indices) < len(objects):
         twice = next(item.id for index, item in enumerate(objects) if indices[item.id] != index)
         raise ValueError(f"two objects have the id '{twice}'")
-    for relation in scene.relations:
-        for end in (relation.subject, relation.object):
-            if str(end) not in indices:
-                raise ValueError(f"the relation '{relation.name}' names object '{end}', which is not listed")
-    relations = tuple(Relation(indices[str(r.subject)], r.name, indices[str(r.object)], r.score) for r in scene.relations)
+
+    def find(end: str | int, label: str) -> int:
+        if str(end) not in indices:
+            raise ValueError(f"'{label}' names object '{end}', which is not listed")
+        return indices[str(end)]
+
+    relations = tuple(
+        Relation(find(r.subject, r.name), r.name, find(r.object, r.name), r.score) for r in scene.relations
+    )
+    doubts = tuple(
+        Doubt(d.kind, d.label, *(None if end is None else find(end, d.label) for end in (d.subject, d.object)))
+        for d in scene.coverage.doubts
+    )
+    if any(doubt.kind == "relation" and None in (doubt.subject, doubt.object) for doubt in doubts):
+        raise ValueError("a doubt about a relation needs a subject and an object")
     classes, covered = scene.coverage.classes, scene.coverage.relations
     coverage = Coverage(
         tuple(classes) if isinstance(classes, list) else classes or "vocabulary",
         covered if covered == "vocabulary" else tuple(covered or ()),
     )
-    return Scene(scene_id, objects, relations, _attributes(scene.attributes), scene.size, coverage, scene.domain)
+    return Scene(
+        scene_id, objects, relations, _attributes(scene.attributes), scene.size, coverage, scene.domain, doubts
+    )
 
 
 def scene_json(scene: Scene) -> str:
@@ -126,6 +150,8 @@ def scene_json(scene: Scene) -> str:
                 extent=item.extent,
                 score=item.score,
                 group=item.group,
+                denied=list(item.denied),
+                alternatives=attributes(item.alternatives),
             )
             for item in scene.objects
         ],
@@ -135,6 +161,12 @@ def scene_json(scene: Scene) -> str:
         coverage=_Coverage(
             list(classes) if isinstance(classes, tuple) else classes,
             list(covered) if isinstance(covered, tuple) else covered,
+            [
+                _Doubt(
+                    d.kind, d.label, *(None if end is None else scene.objects[end].id for end in (d.subject, d.object))
+                )
+                for d in scene.doubts
+            ],
         ),
     )
     return msgspec.json.format(msgspec.json.encode(record), indent=2).decode()
@@ -145,7 +177,3 @@ def _attributes(items: _Attributes) -> tuple[Attribute, ...]:
         listed = {type_: [values] if isinstance(values, str) else values for type_, values in items.items()}
         return tuple(Attribute(value, type_) for type_, values in listed.items() for value in values)
     return tuple(Attribute(i) if isinstance(i, str) else Attribute(i.value, i.type, i.score) for i in items)
-
-
-def _whole(box: _Rectangle | None) -> Box | None:
-    return box and (round(box[0]), round(box[1]), round(box[2]), round(box[3]))

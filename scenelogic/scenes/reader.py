@@ -43,7 +43,9 @@ class SceneFile:
             stem = PurePosixPath(scene_id.replace("\\", "/")).stem
             scene_id = self.aliases.get(stem, stem if not scene_id[-1:].isdigit() else scene_id)
         if scene_id not in self.records:
-            raise SourceError(f"{self.path} has no scene '{wanted}'. Pick one with --scene, for example --scene {first}.")
+            raise SourceError(
+                f"{self.path} has no scene '{wanted}'. Pick one with --scene, for example --scene {first}."
+            )
         with decoding(f"{self.path}, scene {scene_id}"):
             scene = self.read(scene_id, bytes(self.records[scene_id]))
             _check(scene)
@@ -102,8 +104,6 @@ def _check(scene: Scene) -> None:
         if not item.name.strip():
             raise ValueError(f"object {item.id} has an empty name")
         for x, y, width, height in filter(None, (item.box, item.extent)):
-            if width < 0 or height < 0:
-                raise ValueError(f"the box of object {item.id} has a negative width or height")
             if min(x, y) < _MIN_COORDINATE or max(x + width, y + height) > MAX_COORDINATE:
                 raise ValueError(f"the box of object {item.id} lies outside {_MIN_COORDINATE:,} to {MAX_COORDINATE:,}")
         if item.position and max(map(abs, item.position)) > MAX_POSITION:

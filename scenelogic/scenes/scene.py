@@ -7,6 +7,15 @@ Box = tuple[int, int, int, int]
 """X, Y, width and height in whole pixels from the top left."""
 
 
+def whole_box(x: float, y: float, width: float, height: float) -> Box:
+    """A box as annotators draw it, with fractions or from the far corner.
+
+    >>> whole_box(10.4, 30, 20, -5)
+    (10, 25, 20, 5)
+    """
+    return round(min(x, x + width)), round(min(y, y + height)), round(abs(width)), round(abs(height))
+
+
 @dataclass(frozen=True, slots=True)
 class Attribute:
     """One property of an object or of the scene. Without a type, the vocabulary supplies one."""
@@ -31,6 +40,10 @@ class SceneObject:
     score: float | None = None
     # True for a crowd, False for one thing; None lets a plural name decide.
     group: bool | None = None
+    # Properties that the object is known to lack, beyond those that its other values rule out.
+    denied: tuple[str, ...] = ()
+    # Less likely values for its attributes, with their scores, from which a repair may choose.
+    alternatives: tuple[Attribute, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +54,19 @@ class Relation:
     name: str
     object: int
     score: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """An exception to the coverage: it is not known whether `subject` is of this class, or so related to `object`.
+
+    A class with no subject may have instances that are not listed.
+    """
+
+    kind: Literal["class", "relation"]
+    label: str
+    subject: int | None = None
+    object: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,3 +92,4 @@ class Scene:
     size: tuple[int, int] | None = None
     coverage: Coverage = field(default_factory=Coverage)
     domain: Literal["everyday", "clevr"] = "everyday"
+    doubts: tuple[Doubt, ...] = ()

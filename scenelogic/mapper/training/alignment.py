@@ -25,17 +25,25 @@ class _Slot:
     anchor: int | None
     weight: float
     follows: bool = False
+    singular: bool = False
 
 
-def align(outline: Outline, words: Sequence[str], vocabulary: Lexicon) -> bool:
-    """Replace the outline's labels by positions in `words`. False if some label is neither there nor a fixed word."""
+def align(outline: Outline, words: Sequence[str], vocabulary: Lexicon, unique: bool = False) -> bool:
+    """Replace the outline's labels by positions in `words`. False if some label is neither there nor a fixed word.
+
+    With `unique`, "the" always means one object, as in CLEVR.
+    """
     slots: list[_Slot] = []
     _collect(outline, None, slots)
+    for slot in slots:
+        slot.singular = unique and isinstance(slot.holder, Outline) and slot.holder.has("<the>")
     # Each entry is a cost and the span chosen for each slot so far; an empty span keeps a fixed word.
     beam: list[tuple[float, tuple[range, ...]]] = [(0.0, ())]
     for slot in slots:
         label = [str(action) for action in slot.holder.label[slot.skip :]]
         spans = list(_spans(label, slot.kind, words, vocabulary))
+        if slot.singular:
+            spans = [(span, price + _REUSE * vocabulary.is_plural(words[span[-1]])) for span, price in spans]
         if all(word in decoder_tokens() for word in label):
             spans.append((range(0), _UNCOPIED))
         extended = []

@@ -1,4 +1,6 @@
-"""Training pairs from real questions: CLEVR's and GQA's programs, and people's questions that a model labelled."""
+"""Training pairs from real questions: CLEVR's and GQA's programs, people's questions that a model labelled, and
+questions that a model wrote.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -62,35 +64,41 @@ def real_pairs(data: Path) -> Iterator[tuple[str, str, Pair | None]]:
             for line in lines:
                 if tokens := labels.pop(fingerprint(line).hex(), ""):
                     yield source, line, labelled_pair(line, tokens)
+    for tokens, question in read_table(__package__, "written_questions.txt"):
+        yield "written", question, labelled_pair(question, tokens)
 
 
 def program_pair(question: str, tokens: str, domain: str) -> Pair | None:
     words, outline = split_words(question), read_outline(tokens.split())
     if outline.has("<option>") and outline.has("<c>") and str(outline.label[-1]) not in question:
         outline.label = [ANY_CLASS]  # "What is she on, a horse or a mule?" does not say "animal"
-    if not align(outline, words, lexicon(domain)):
+    if not align(outline, words, lexicon(domain), unique=domain == "clevr"):
         return None
     if domain != "clevr":
         adopt_modifiers(outline, words, lexicon())
         mark_definites(outline, words)
-        outline = _as_worded(outline, words)
-    pair = normalise(outline, words)
+        if outline.has("<is>") and not outline.has("<the>") and "this" in words:
+            outline.fields = [item for item in outline.fields if item.tokens != ["<is>"]]  # "Is this a red bus?"
+    pair = normalise(_in_spoken_order(outline), words)
     # A GQA program often leaves out part of its question, which the model must not learn.
     return None if dropped_words(words, pair.actions) else pair
 
 
-def _as_worded(outline: Outline, words: list[str]) -> Outline:
-    """Undo two habits of GQA's programs: clauses out of order, and "is this a red bus?" as a claim."""
-    if outline.has("<is>") and not outline.has("<the>") and "this" in words:
-        outline.fields = [item for item in outline.fields if item.tokens != ["<is>"]]
-    for item in outline.fields:
-        joined = item.tokens[0] in ("<and_node>", "<or_node>")
-        if joined and item.child and Field([], item.child.label).start() < Field([], outline.label).start():
-            first, item.child = item.child, outline
-            outline.fields.remove(item)
-            first.fields.append(item)
-            return first
-    return outline
+def _in_spoken_order(outline: Outline) -> Outline:
+    """Where either of two nodes could be the head, make it the one that is said first."""
+    last = outline.fields[-1] if outline.fields else None
+    if not (last and last.child and Field([], last.child.label).start() < Field([], outline.label).start()):
+        return outline
+    if last.tokens[0] in ("<and_node>", "<or_node>"):
+        moved = 1
+    elif last.label[:1] in (["same"], ["different"]) and outline.fields[-2:][0].tokens == ["<is>"]:
+        moved = 2
+    else:
+        return outline
+    first, last.child = last.child, outline
+    first.fields += outline.fields[-moved:]
+    del outline.fields[-moved:]
+    return first
 
 
 def labelled_pair(question: str, tokens: str) -> Pair | None:

@@ -35,7 +35,13 @@ def export(network: Network, recipe: Recipe, vocabulary: Path, folder: Path) -> 
     (folder / "mapper.json").write_text(json.dumps(config | {"tokens": decoder_tokens()}) + "\n", "utf-8")
 
 
-def _trace(module: torch.nn.Module, inputs: dict[str, torch.Tensor], axes: dict[str, dict[int, str]], outputs: list[str], path: Path) -> None:
+def _trace(
+    module: torch.nn.Module,
+    inputs: dict[str, torch.Tensor],
+    axes: dict[str, dict[int, str]],
+    outputs: list[str],
+    path: Path,
+) -> None:
     torch.onnx.export(
         module,
         tuple(inputs.values()),
@@ -63,7 +69,12 @@ def _export_encoder(network: Network, scratch: Path, target: Path) -> None:
     _trace(network.encoder, inputs, axes, ["memory"], scratch / "float.onnx")
     # Seven-bit weights cannot saturate on processors without VNNI.
     quantize_dynamic(
-        scratch / "float.onnx", scratch / "int8.onnx", ["MatMul"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8
+        scratch / "float.onnx",
+        scratch / "int8.onnx",
+        ["MatMul"],
+        per_channel=True,
+        reduce_range=True,
+        weight_type=QuantType.QInt8,
     )
     _optimise(scratch / "int8.onnx", target)
     _shrink(target)
@@ -72,8 +83,14 @@ def _export_encoder(network: Network, scratch: Path, target: Path) -> None:
 def _export_decoder(network: Network, scratch: Path, target: Path) -> None:
     rows, words, steps = 2, 5, 3
     inputs = {"token": torch.ones(rows, dtype=torch.long), "depth": torch.ones(rows, dtype=torch.long)}
-    inputs |= {"word": torch.ones(rows, SIZE), "pointer_keys": torch.ones(rows, words, SIZE), "padding": torch.ones(rows, words)}
-    axes = {name: {0: "rows"} for name in inputs} | {name: {0: "rows", 1: "words"} for name in ("pointer_keys", "padding")}
+    inputs |= {
+        "word": torch.ones(rows, SIZE),
+        "pointer_keys": torch.ones(rows, words, SIZE),
+        "padding": torch.ones(rows, words),
+    }
+    axes = {name: {0: "rows"} for name in inputs} | {
+        name: {0: "rows", 1: "words"} for name in ("pointer_keys", "padding")
+    }
     for kind, length, axis in (("memory", words, "words"), ("past", steps, "steps")):
         for index in range(2 * LAYERS):
             inputs[f"{kind}{index}"] = torch.ones(rows, HEADS, length, SIZE // HEADS)
@@ -101,7 +118,9 @@ def _shrink(path: Path) -> None:
         lookup = next((node for node in graph.node if node.op_type == "Gather" and node.input[0] == name), None)
         scale = np.abs(weights).max(1 if lookup else 0, keepdims=True).clip(1e-8) / 127
         graph.initializer.remove(tensor)
-        graph.initializer.append(onnx.numpy_helper.from_array((weights / scale).round().astype(np.int8), f"{name}.int8"))
+        graph.initializer.append(
+            onnx.numpy_helper.from_array((weights / scale).round().astype(np.int8), f"{name}.int8")
+        )
         graph.initializer.append(onnx.numpy_helper.from_array(scale, f"{name}.scale"))
         parts, output, place, nodes = [f"{name}.int8", f"{name}.scale"], name, 0, []
         if lookup:

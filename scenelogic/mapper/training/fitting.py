@@ -50,13 +50,13 @@ def tensors(pairs: Sequence[Pair], pieces: Pieces) -> list[Tensor]:
 
 
 class _Batches(torch.utils.data.IterableDataset):
-    def __init__(self, corpus: dict[str, list[Pair]], recipe: Recipe, vocabulary: Path, step: int) -> None:
-        self.corpus, self.recipe, self.vocabulary, self.step = corpus, recipe, vocabulary, step
+    def __init__(self, corpus: dict[str, list[Pair]], recipe: Recipe, vocabulary: Path, step: int, size: int) -> None:
+        self.corpus, self.recipe, self.vocabulary, self.step, self.size = corpus, recipe, vocabulary, step, size
 
     def __iter__(self) -> Iterator[list[Tensor]]:
         worker = torch.utils.data.get_worker_info()
         random = Random(f"{self.recipe.seed} {self.step} {worker and worker.id}")
-        pairs, pieces, size = mixture(self.corpus, self.recipe, random), Pieces(self.vocabulary), self.recipe.batch
+        pairs, pieces, size = mixture(self.corpus, self.recipe, random), Pieces(self.vocabulary), self.size
         # Questions of like length share a batch, to spare padding.
         while pool := sorted(islice(pairs, _BUCKETS * size), key=lambda pair: len(pair.words) + random.gauss(0, 3)):
             for start in random.sample(range(0, len(pool), size), _BUCKETS):
@@ -81,7 +81,7 @@ def fit(corpus: dict[str, list[Pair]], recipe: Recipe, encoder: Path, checkpoint
     step, seconds = _resume(checkpoint, network, optimiser, recipe) if checkpoint.exists() else (0, 0.0)
 
     workers = max(0, (os.cpu_count() or 1) - 1) if on_gpu else 0
-    batches = _Batches(corpus, recipe, encoder / "vocab.txt", step)
+    batches = _Batches(corpus, recipe, encoder / "vocab.txt", step, recipe.batch or (1024 if on_gpu else 32))
     loader = torch.utils.data.DataLoader(batches, batch_size=None, num_workers=workers, pin_memory=on_gpu)
     started, saved = time.monotonic() - seconds, time.monotonic()
     with tqdm(total=recipe.steps, initial=step, desc="Training", unit="step", mininterval=5) as bar:
@@ -114,8 +114,14 @@ def fit(corpus: dict[str, list[Pair]], recipe: Recipe, encoder: Path, checkpoint
     return network.cpu().eval()
 
 
-def _save(path: Path, network: Network, optimiser: torch.optim.Optimizer, recipe: Recipe, step: int, seconds: float) -> None:
-    state = {f"{number}/{name}": value for number, moments in optimiser.state_dict()["state"].items() for name, value in moments.items()}
+def _save(
+    path: Path, network: Network, optimiser: torch.optim.Optimizer, recipe: Recipe, step: int, seconds: float
+) -> None:
+    state = {
+        f"{number}/{name}": value
+        for number, moments in optimiser.state_dict()["state"].items()
+        for name, value in moments.items()
+    }
     progress = json.dumps({"version": 1, "recipe": asdict(recipe), "step": step, "seconds": seconds})
     save_file(network.state_dict() | state, path.with_suffix(".part"), {"progress": progress})
     path.with_suffix(".part").replace(path)

@@ -114,7 +114,9 @@ class _Sentence:
         return actions
 
 
-def generate(random: Random, vocabulary: str = "vg", questions: str = "enhanced", invented: float | None = None) -> Pair:
+def generate(
+    random: Random, vocabulary: str = "vg", questions: str = "enhanced", invented: float | None = None
+) -> Pair:
     """One question with its graph. By default, only the vg vocabulary has some invented words.
 
     >>> generate(Random(0)) == generate(Random(0))

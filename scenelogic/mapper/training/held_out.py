@@ -23,4 +23,6 @@ def held_out_structure(pair: Pair) -> str | None:
 
 
 def _likens(node: Outline) -> bool:
-    return any(item.tokens[-1] == "<rp>" and item.label[0] == "same" and item.label[1] != "object" for item in node.fields)
+    return any(
+        item.tokens[-1] == "<rp>" and item.label[0] == "same" and item.label[1] != "object" for item in node.fields
+    )

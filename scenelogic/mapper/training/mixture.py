@@ -11,7 +11,7 @@ from scenelogic.mapper.training.variation import add_slip, swap_words
 from scenelogic.mapper.training.word_classes import WordClasses
 
 QUESTION_SETS = ("basic", "enhanced")
-_SHARES = {"generated": 50, "clevr": 17, "gqa": 13, "humans": 10, "vqa": 10}
+_SHARES = {"generated": 44, "clevr": 20, "gqa": 10, "humans": 9, "vqa": 10, "written": 7}
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,8 @@ class Recipe:
     vocabulary: str = "vg"
     questions: str = "enhanced"
     steps: int = 12_000
-    batch: int = 512
+    # By default 1,024 on a GPU and 32 on a CPU.
+    batch: int | None = None
     minutes: float | None = None
     seed: int = 0
 
@@ -30,7 +31,7 @@ def sources(recipe: Recipe) -> list[str]:
     """The real questions that a variant may learn from."""
     if recipe.questions == "basic":
         return ["clevr"]
-    return ["clevr", "humans", "gqa", "vqa"] if recipe.vocabulary == "vg" else ["clevr", "humans"]
+    return ["clevr", "humans", "gqa", "vqa", "written"] if recipe.vocabulary == "vg" else ["clevr", "humans"]
 
 
 def mixture(corpus: dict[str, list[Pair]], recipe: Recipe, random: Random) -> Iterator[Pair]:
@@ -45,6 +46,8 @@ def mixture(corpus: dict[str, list[Pair]], recipe: Recipe, random: Random) -> It
             if recipe.vocabulary != "none" and random.random() < 0.5:
                 blocks = name == "humans" and random.random() < 0.6
                 invented = random.choice((0, 0, 0.2, 0.6)) * (recipe.vocabulary == "vg")
-                pair = swap_words(pair, WordClasses(random, recipe.vocabulary, blocks, invented), random.choice((0.3, 0.6, 1)))
+                pair = swap_words(
+                    pair, WordClasses(random, recipe.vocabulary, blocks, invented), random.choice((0.3, 0.6, 1))
+                )
         if not held_out_structure(pair):
             yield add_slip(pair, random) if random.random() < 0.05 else pair

@@ -62,7 +62,9 @@ class Encoder(nn.Module):
                 theirs = f"encoder.layer.{layer}"
                 projections = [weights[f"{theirs}.attention.self.{name}.{part}"] for name in ("query", "key", "value")]
                 own[f"layers.{layer}.attention.{part}"] = torch.cat(projections)
-                own |= {f"layers.{layer}.{ours}.{part}": weights[f"{theirs}.{name}.{part}"] for ours, name in names.items()}
+                own |= {
+                    f"layers.{layer}.{ours}.{part}": weights[f"{theirs}.{name}.{part}"] for ours, name in names.items()
+                }
         self.load_state_dict(own)
 
     def forward(self, pieces: Tensor, starts: Tensor, bias: Tensor | None = None) -> Tensor:
@@ -82,7 +84,9 @@ class _DecoderLayer(nn.Module):
         self.norms = nn.ModuleList(nn.LayerNorm(SIZE) for _ in range(3))
         self.dropout = nn.Dropout(_DROPOUT)
 
-    def forward(self, states: Tensor, bias: Tensor, memory: list[Tensor], padding: Tensor, past: list[Tensor]) -> list[Tensor]:
+    def forward(
+        self, states: Tensor, bias: Tensor, memory: list[Tensor], padding: Tensor, past: list[Tensor]
+    ) -> list[Tensor]:
         query, key, value = (_heads(part, HEADS) for part in self.attention(self.norms[0](states)).split(SIZE, -1))
         if past:
             key, value = torch.cat([past[0], key], 2), torch.cat([past[1], value], 2)
@@ -106,7 +110,14 @@ class Decoder(nn.Module):
         self.register_buffer("slopes", 2.0 ** -torch.arange(HEADS)[None, :, None, None], persistent=False)
 
     def run(
-        self, token: Tensor, depth: Tensor, word: Tensor, keys: Tensor, padding: Tensor, memory: list[Tensor], past: list[Tensor]
+        self,
+        token: Tensor,
+        depth: Tensor,
+        word: Tensor,
+        keys: Tensor,
+        padding: Tensor,
+        memory: list[Tensor],
+        past: list[Tensor],
     ) -> list[Tensor]:
         """Log-probabilities of the tokens and then the words, followed by each layer's keys and values."""
         if past:
@@ -124,7 +135,9 @@ class Decoder(nn.Module):
         pointers = self.point(states) @ keys.transpose(1, 2) / SIZE**0.5 + padding[:, None]
         return [torch.cat([self.write(states).float(), pointers.float()], -1).log_softmax(-1), *caches]
 
-    def forward(self, token: Tensor, depth: Tensor, word: Tensor, keys: Tensor, padding: Tensor, *rest: Tensor) -> list[Tensor]:
+    def forward(
+        self, token: Tensor, depth: Tensor, word: Tensor, keys: Tensor, padding: Tensor, *rest: Tensor
+    ) -> list[Tensor]:
         """One step, as it is exported."""
         memory, past = list(rest[: 2 * LAYERS]), list(rest[2 * LAYERS :])
         scores, *caches = self.run(token[:, None], depth[:, None], word[:, None], keys, padding, memory, past)

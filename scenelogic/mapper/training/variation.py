@@ -55,5 +55,7 @@ def add_slip(pair: Pair, random: Random) -> Pair:
     """Leave out a pause, or now and then a small word that the graph does not rest on."""
     spare = [i for i, word in enumerate(pair.words) if word in (",", ";") and i not in pair.actions]
     if not spare:
-        spare = [i for i, word in enumerate(pair.words[1:], 1) if word in ("that", "of", "there") and i not in pair.actions]
+        spare = [
+            i for i, word in enumerate(pair.words[1:], 1) if word in ("that", "of", "there") and i not in pair.actions
+        ]
     return replace_spans(pair, {(random.choice(spare),): []}) if spare and len(pair.words) > 3 else pair

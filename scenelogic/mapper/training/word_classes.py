@@ -13,7 +13,7 @@ from scenelogic.perception.detector import CATEGORIES
 
 VOCABULARIES = ("none", "min", "extended", "vg")
 _EXTENDED_EXTRA = 300
-_ONSETS = ("b bl br ch d dr f fl fr g gl gr j k kl kr l m n p pl pr qu r s sk sl sn sp st t tr v w z zh").split()
+_ONSETS = ["b", "bl", "br", "ch", "d", "dr", "f", "fl", "fr", "g", "gl", "gr", "j", "k", "kl", "kr", "l", "m", "n", "p", "pl", "pr", "qu", "r", "s", "sk", "sl", "sn", "sp", "st", "t", "tr", "v", "w", "z", "zh"]
 _ENDINGS = {
     "noun": ("", "", "", "et", "er", "le", "o", "on", "a"),
     "value": ("", "", "y", "ish", "able", "ous", "ic", "ed", "al", "ent"),
@@ -65,7 +65,10 @@ def _life_lists(vocabulary: str) -> WordLists:
 
 @cache
 def _verbs() -> list[list[str]]:
-    return [[form.replace("_", " ") for form in (verb, *rest.split())] for verb, rest in read_table(__package__, "verbs.txt")]
+    return [
+        [form.replace("_", " ") for form in (verb, *rest.split())]
+        for verb, rest in read_table(__package__, "verbs.txt")
+    ]
 
 
 class WordClasses:
@@ -87,7 +90,9 @@ class WordClasses:
             case "value" | "alternative" | "material" | "activity":
                 if word_class == "value":
                     likely = [type_ for type_ in ("color", "color", "size", "material") if type_ in self.lists.values]
-                    self.last_type = choice(likely if self.random.random() < 0.6 else [*self.lists.values, "other", "other"])
+                    self.last_type = choice(
+                        likely if self.random.random() < 0.6 else [*self.lists.values, "other", "other"]
+                    )
                 type_ = word_class if word_class in ("material", "activity") else self.last_type
                 if made_up:
                     return self.invent("verb") + "ing" if type_ == "activity" else self.invent("value")
@@ -103,14 +108,18 @@ class WordClasses:
             case "verb" | "verbs" | "verbing" | "verbed":
                 stem = self.invent("verb") if made_up else ""
                 forms = [stem, plural(stem), stem + "ing", stem + "ed"] if stem else choice(_verbs())
-                return forms[0 if word_class == "verbs" and many else ("verb", "verbs", "verbing", "verbed").index(word_class)]
+                return forms[
+                    0 if word_class == "verbs" and many else ("verb", "verbs", "verbing", "verbed").index(word_class)
+                ]
         return self.invent(choice(list(_ENDINGS)))
 
     def invent(self, kind: str) -> str:
         choice = self.random.choice
         while True:
             syllables = (choice(_ONSETS) + choice("aeiou") for _ in range(choice((1, 1, 2))))
-            word = "".join(syllables) + choice(("b", "ck", "d", "g", "m", "n", "p", "rp", "sh", "t", "v", "x", "nk", "ff"))
+            word = "".join(syllables) + choice(
+                ("b", "ck", "d", "g", "m", "n", "p", "rp", "sh", "t", "v", "x", "nk", "ff")
+            )
             word += choice(_ENDINGS[kind])
             if not lexicon().is_word(word) and word not in cue_words():
                 return word

@@ -1,0 +1,209 @@
+"""The command line: options and printing. Each command imports what it needs, to start quickly."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+import scenelogic
+from scenelogic.errors import NotUnderstood, ScenelogicError
+
+F = TypeVar("F", bound=Callable[..., Any])
+PATH = click.Path(path_type=Path, readable=False)
+NO_ANSWER, BAD_INPUT = 1, 2
+
+rules_option = click.option(
+    "--rules", type=PATH, multiple=True, help="A .lp file or a folder of them. May be repeated."
+)
+mapper_option = click.option("--mapper", type=PATH, metavar="DIR", help="A retrained mapper.")
+perception_option = click.option(
+    "--perception",
+    type=PATH,
+    metavar="DIR",
+    help="A retrained render network, or 'photo' or 'clevr' to say what the image is.",
+)
+timeout_option = click.option(
+    "--timeout",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    default=10.0,
+    show_default=True,
+    metavar="SECONDS",
+    help="The time limit for solving.",
+)
+scene_option = click.option("--scene", metavar="ID", help="One scene of a file that has many, by id or image name.")
+graph_option = click.option("--graph", metavar="TOKENS", help="A token sequence, in place of the question.")
+guess_option = click.option("--guess", is_flag=True, help="Give a best guess, marked as one, where there is no answer.")
+full_option = click.option("--full", is_flag=True, help="Answer in a sentence, and say why a search failed.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def engine_options(command: F) -> F:
+    return rules_option(mapper_option(perception_option(timeout_option(command))))
+
+
+def question_arguments(command: F) -> F:
+    question = click.argument("question", required=False)
+    return click.argument("source", type=PATH)(question(graph_option(scene_option(engine_options(command)))))
+
+
+def note(text: str) -> None:
+    click.echo(text, err=True)
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except NotUnderstood as error:
+            note(f"not_understood: {error}")
+            sys.exit(NO_ANSWER)
+        except ScenelogicError as error:
+            if ctx.meta.get("json"):
+                click.echo(scenelogic.Result("error", None, None, (), str(error)).to_json())
+            note(str(error))
+            sys.exit(BAD_INPUT)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="scenelogic")
+def cli() -> None:
+    """Answer English questions about images by logic.
+
+    SOURCE is an image or an annotation file. The exit status is 0 with an answer, 1 without one, 2 for bad input.
+    """
+
+
+@cli.command()
+@question_arguments
+@guess_option
+@full_option
+@json_option
+def ask(as_json: bool, **arguments: Any) -> None:
+    """Answer a question about SOURCE. The explanation goes to stderr."""
+    click.get_current_context().meta["json"] = as_json
+    result = scenelogic.ask(**arguments)
+    if as_json:
+        click.echo(result.to_json())
+    elif result.answer is None:
+        click.echo(f"{result.status}: {result.explanation}")
+    else:
+        click.echo((result.full_answer or result.answer) + " (guessed)" * (result.status == "guessed"))
+        note(result.explanation)
+    sys.exit(NO_ANSWER if result.answer is None else 0)
+
+
+@cli.command()
+@click.argument("question")
+@rules_option
+@mapper_option
+@json_option
+def parse(as_json: bool, **arguments: Any) -> None:
+    """Show a question's token sequence, and how it reads."""
+    reading = scenelogic.parse(**arguments)
+    if as_json:
+        click.echo(to_json(reading))
+    elif reading.graph:
+        click.echo(f"{reading.graph}\nRead as: {reading.explanation}")
+    else:
+        click.echo(f"not_understood: {reading.explanation}")
+    sys.exit(0 if reading.graph else NO_ANSWER)
+
+
+@cli.command()
+@question_arguments
+def program(**arguments: Any) -> None:
+    """Print the program that answers a question, complete for stock clingo."""
+    click.echo(scenelogic.program(**arguments), nl=False)
+
+
+@cli.command()
+@click.argument("source", type=PATH)
+@scene_option
+@rules_option
+@perception_option
+@json_option
+def perceive(source: Path, scene: str | None, as_json: bool, **options: Any) -> None:
+    """Print the facts of a scene. The JSON is itself a SOURCE."""
+    facts = scenelogic.Engine(**options).perceive(source, scene)
+    click.echo(scenelogic.scene_json(facts.scene) if as_json else "\n".join(facts.lines))
+
+
+@cli.command()
+@click.argument("jobs", type=PATH)
+@engine_options
+@guess_option
+@full_option
+def batch(**arguments: Any) -> None:
+    """Answer a JSONL file of jobs, with one result line each.
+
+    A job is {"source": PATH, "scene": ID, "question": TEXT}. The exit status is 0 if the file could be read, whatever
+    each job's status.
+    """
+    for result in scenelogic.batch(**arguments):
+        click.echo(result.to_json())
+
+
+@cli.command("eval")
+@click.argument("benchmark", type=click.Choice(["clevr", "gqa"]))
+@click.option("--questions", type=PATH, required=True, help="An official question file.")
+@click.option("--scenes", type=PATH, help="Answer from this scene file.")
+@click.option("--images", type=PATH, metavar="DIR", help="Answer from the images in this folder.")
+@click.option("--gold-programs", is_flag=True, help="Use the benchmark's programs, not the English text.")
+@engine_options
+@json_option
+def evaluate(
+    benchmark: str,
+    questions: Path,
+    scenes: Path | None,
+    images: Path | None,
+    gold_programs: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Measure accuracy on a benchmark."""
+    from scenelogic.evaluation.benchmark import Benchmark, evaluate
+
+    report = evaluate(Benchmark(benchmark, questions, scenes, images, gold_programs), scenelogic.Engine(**options))
+    click.echo(to_json(report) if as_json else report.table())
+
+
+@cli.group()
+def train() -> None:
+    """Train a model. Run again with the same --out, training resumes."""
+
+
+@train.command("mapper")
+@click.option("--data", type=PATH, required=True, metavar="DIR", help="The folder with clevr/, gqa/ and coco/.")
+@click.option("--out", type=PATH, required=True, metavar="DIR", help="Where to write the model, for --mapper.")
+@click.option("--vocabulary", type=click.Choice(["none", "min", "extended", "vg"]), default="vg", show_default=True)
+@click.option("--questions", type=click.Choice(["basic", "enhanced"]), default="enhanced", show_default=True)
+@click.option(
+    "--steps", type=click.IntRange(1), help="How many batches to train on; by default as for the shipped model."
+)
+@click.option(
+    "--batch", type=click.IntRange(1), help="Questions in a batch; by default 1,024 on a GPU and 32 on a CPU."
+)
+@click.option(
+    "--minutes", type=click.FloatRange(0, min_open=True), help="End sooner, fitting the schedule to this time."
+)
+@click.option("--seed", type=int, default=0, show_default=True)
+def train_mapper(data: Path, out: Path, **recipe: Any) -> None:
+    """Train the model that turns questions into graphs."""
+    from scenelogic.mapper.training.train import Recipe, train_mapper
+
+    train_mapper(data, out, Recipe(**{name: value for name, value in recipe.items() if value is not None}))
+    note(f"Use it with --mapper {out}")
+
+
+def to_json(value: object) -> str:
+    import msgspec
+
+    return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
+
+
+def main() -> None:
+    # Programs and JSON are UTF-8 whatever the terminal's locale.
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    cli(prog_name="scenelogic")

@@ -1,0 +1,247 @@
+"""The one path of a question: map it, perceive what it needs, solve, explain."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from scenelogic.errors import RuleError, ScenelogicError
+from scenelogic.explain.causes import conclude
+from scenelogic.explain.reading import read_back
+from scenelogic.grammar.graph import QuestionGraph
+from scenelogic.grammar.parser import parse_tokens
+from scenelogic.grammar.printer import print_tokens
+from scenelogic.knowledge.lexicon import lexicon
+from scenelogic.mapper.words import check_question
+from scenelogic.reasoner.linking import link
+from scenelogic.reasoner.outcome import outcomes
+from scenelogic.reasoner.program import assemble
+from scenelogic.reasoner.rule_set import RuleSet
+from scenelogic.reasoner.scene_facts import SceneFacts, scene_facts
+from scenelogic.result import Reading, Result
+from scenelogic.scenes.scene import Scene
+from scenelogic.sources import load_scene, look_closer, scene_file
+
+if TYPE_CHECKING:
+    from scenelogic.mapper.mapping import Mapper, Question
+
+FilePath = str | PathLike[str]
+TIMEOUT = 10.0
+_QUESTIONS_PER_PROGRAM = 24
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """One question, in English or as a token sequence, about one source."""
+
+    source: FilePath | Scene
+    question: str | None = None
+    scene: str | int | None = None
+    graph: str | None = None
+
+
+@dataclass(slots=True)
+class _Task:
+    """A job on its way. It has ended once it has a result or an error."""
+
+    job: Job
+    facts: SceneFacts
+    question: "Question | None" = None
+    graph: QuestionGraph | None = None
+    refusal: str = ""
+    end: Result | ScenelogicError | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+class Engine:
+    """Answers questions under one set of rules and models, which stay loaded between calls.
+
+    `rules` are .lp files or folders of them. `mapper` and `perception` are folders of retrained models. `timeout` limits
+    the seconds that solving one program may take.
+    """
+
+    def __init__(
+        self,
+        rules: FilePath | Iterable[FilePath] = (),
+        *,
+        mapper: FilePath | None = None,
+        perception: FilePath | None = None,
+        timeout: float = TIMEOUT,
+    ) -> None:
+        self._rule_paths = [Path(path) for path in ([rules] if isinstance(rules, str | PathLike) else rules)]
+        self._mapper_folder = Path(mapper) if mapper else None
+        self._perception = Path(perception) if perception else None
+        self.timeout = timeout
+        self.rule_set = lru_cache(maxsize=None)(self._load_rules)
+        self._facts = lru_cache(maxsize=64)(lambda scene: scene_facts(scene, self.rule_set(scene.domain)))
+        # Faulty rules and models fail now, not once for each job.
+        self.rule_set("everyday")
+        if mapper:
+            self.mapper()
+
+    def _load_rules(self, domain: str) -> RuleSet:
+        if not self._rule_paths:
+            return RuleSet((), lexicon(domain))
+        from scenelogic.reasoner.user_rules import load_rules
+
+        return load_rules(self._rule_paths, domain)
+
+    def mapper(self) -> "Mapper":
+        from scenelogic.mapper.mapping import load_mapper
+
+        return load_mapper(self._mapper_folder)
+
+    def perceive(self, source: FilePath | Scene, scene: str | int | None = None) -> SceneFacts:
+        """The facts of a scene, with everything that can be perceived of an image."""
+        return self._load(Job(source, scene=scene), None)
+
+    def parse(self, question: str) -> Reading:
+        """How a question reads, apart from any scene."""
+        task = self._begin(Job(Scene("", ()), question), {})
+        self._map([task])
+        if not task.graph:
+            return Reading(None, " ".join([task.refusal, *task.notes]))
+        return Reading(print_tokens(task.graph), " ".join([read_back(task.graph), *task.notes]))
+
+    def ask(self, job: Job, *, guess: bool = False, full: bool = False) -> Result:
+        """Answer one job. Bad input raises a ScenelogicError."""
+        (end,) = self.answer([job], guess=guess, full=full)
+        if isinstance(end, ScenelogicError):
+            raise end
+        return end
+
+    def understand(self, job: Job) -> tuple[QuestionGraph, SceneFacts] | Result:
+        """The graph and the facts that `ask` reasons on, or the result of a question that was not understood."""
+        task = self._begin(job, {})
+        self._map([task])
+        return (task.graph, task.facts) if task.graph else self._refuse(task)
+
+    def program(self, job: Job) -> str | Result:
+        """The program that `ask` solves, or the result of a question that was not understood."""
+        understood = self.understand(job)
+        if isinstance(understood, Result):
+            return understood
+        graph, facts = understood
+        heading = [*filter(None, [job.question]), f"Read as: {read_back(graph)}", print_tokens(graph)]
+        return assemble(facts, [graph], heading)
+
+    def answer(self, jobs: Sequence[Job], *, guess: bool = False, full: bool = False) -> list[Result | ScenelogicError]:
+        """Each job's result or error, in order. Jobs on one scene share a program."""
+        started: list[_Task | ScenelogicError] = []
+        loaded: dict[object, SceneFacts] = {}
+        for job in jobs:
+            try:
+                started.append(self._begin(job, loaded))
+            except ScenelogicError as error:
+                started.append(error)
+        tasks = [task for task in started if isinstance(task, _Task)]
+        self._map(tasks, keep_errors=True)
+        by_scene: dict[SceneFacts, list[_Task]] = {}
+        for task in tasks:
+            if task.graph and not task.end:
+                by_scene.setdefault(task.facts, []).append(task)
+        for group in map(iter, by_scene.values()):
+            while some := list(islice(group, _QUESTIONS_PER_PROGRAM)):
+                self._solve(some, full)
+        return [self._finish(task, guess, full) if isinstance(task, _Task) else task for task in started]
+
+    def _load(self, job: Job, types: frozenset[str] | None) -> SceneFacts:
+        source = job.source
+        scene = source if isinstance(source, Scene) else load_scene(Path(source), job.scene, self._perception, types)
+        return self._facts(scene)
+
+    def _begin(self, job: Job, loaded: dict[object, SceneFacts]) -> _Task:
+        if (job.question is None) == (job.graph is None):
+            raise ScenelogicError("Give either a question or a graph." + " Not both." * (job.graph is not None))
+        if job.question is not None:
+            check_question(job.question)
+        graph = None if job.graph is None else parse_tokens(job.graph)
+        key = (id(job.source) if isinstance(job.source, Scene) else job.source, job.scene)
+        if key not in loaded:
+            loaded[key] = self._load(job, frozenset())
+        return _Task(job, loaded[key], graph=graph)
+
+    def _map(self, tasks: list[_Task], keep_errors: bool = False) -> None:
+        """Give each task its graph in canonical words, and the facts that the graph needs."""
+        if english := [task for task in tasks if not task.graph]:
+            mapper = self.mapper()
+            questions = [mapper.prepare(task.job.question or "", task.facts.uses) for task in english]
+            for task, question, mapping in zip(english, questions, mapper.map(questions), strict=True):
+                task.question, task.graph, task.refusal = question, mapping.graph, mapping.refusal
+                task.notes = [f"'{typo}' was read as '{word}'." for typo, word in question.corrections]
+        for task in tasks:
+            if task.graph:
+                task.graph = link(task.graph, task.facts)
+                try:
+                    task.facts = self._perceive_for(task.job, task.graph, task.facts)
+                except ScenelogicError as error:
+                    if not keep_errors:
+                        raise
+                    task.end = error
+
+    def _perceive_for(self, job: Job, graph: QuestionGraph, facts: SceneFacts, guessing: bool = False) -> SceneFacts:
+        """Of an image, estimate only what the question and the rules read."""
+        if isinstance(job.source, Scene) or facts.scene.domain == "clevr" or scene_file(Path(job.source)):
+            return facts
+        return self._facts(look_closer(Path(job.source), facts, graph, self._perception, guessing))
+
+    def _solve(self, tasks: list[_Task], full: bool) -> None:
+        facts, graphs = tasks[0].facts, [task.graph for task in tasks if task.graph]
+        if len(tasks) > 1 and (full or facts.rules.has_several_models):
+            for task in tasks:
+                self._solve([task], full)
+            return
+        if full:
+            from scenelogic.explain.sentence import elaborate, failure_inputs
+
+            program = assemble(facts, graphs, (), ["failure"], *failure_inputs(facts, graphs))
+        else:
+            program = assemble(facts, graphs)
+        try:
+            found = outcomes(program, len(graphs), facts, self.timeout)
+        except RuleError as error:
+            for task in tasks:
+                task.end = error
+                # Without rules to blame, one question ran over the limit, and the others deserve their answers.
+                if len(tasks) > 1 and not facts.rules.files:
+                    self._solve([task], full)
+            return
+        for task, graph, outcome in zip(tasks, graphs, found, strict=True):
+            result = conclude(outcome, graph, facts.scene)
+            task.end = elaborate(result, outcome, graph, facts.scene) if full else result
+
+    @staticmethod
+    def _refuse(task: _Task) -> Result:
+        return Result("not_understood", None, None, (), task.refusal)
+
+    def _finish(self, task: _Task, guess: bool, full: bool) -> Result | ScenelogicError:
+        result = task.end or self._refuse(task)
+        if isinstance(result, ScenelogicError):
+            return result
+        if task.notes:
+            result = replace(result, explanation=" ".join([result.explanation, *task.notes]))
+        if full and not result.full_answer:
+            result = replace(result, full_answer=result.explanation)
+        if not guess or result.status == "answered":
+            return result
+        try:
+            return self._guess(task, result)
+        except ScenelogicError as error:
+            return error
+
+    def _guess(self, task: _Task, result: Result) -> Result:
+        from scenelogic.reasoner.guessing import guess
+
+        graphs, facts = [task.graph] if task.graph else [], task.facts
+        if not graphs and task.question:
+            graphs = [link(graph, facts) for graph in self.mapper().candidates(task.question)]
+        if graphs:
+            facts = self._perceive_for(task.job, graphs[0], self._load(task.job, frozenset()), guessing=True)
+        best = guess(graphs, facts, self.timeout)
+        reading = f" The nearest reading: {read_back(graphs[0])}" if graphs and not task.graph else ""
+        explanation = f"Guessed {best.means}, since the status is {result.status}. {result.explanation}{reading}"
+        full_answer = result.full_answer and f"My guess is: {best.answer}. {result.full_answer}"
+        return replace(result, status="guessed", answer=best.answer, explanation=explanation, full_answer=full_answer)

@@ -1,0 +1,130 @@
+"""Best guesses: the question as it was read, then with ever more of its constraints relaxed, then priors."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from scenelogic.grammar.facts import question_facts
+from scenelogic.grammar.graph import ANY_CLASS, SCENE_CLASS, Edge, Node, QuestionGraph
+from scenelogic.grammar.layout import below, lay_out
+from scenelogic.grammar.terms import quote
+from scenelogic.knowledge.priors import usual_values
+from scenelogic.reasoner.outcome import Outcome, outcomes
+from scenelogic.reasoner.program import assemble
+from scenelogic.reasoner.scene_facts import SceneFacts, scene_facts
+from scenelogic.scenes.scene import Coverage
+
+
+@dataclass(frozen=True, slots=True)
+class Guess:
+    answer: str
+    # How it was reached, to follow "Guessed".
+    means: str
+
+
+def guess(graphs: list[QuestionGraph], facts: SceneFacts, timeout: float) -> Guess:
+    """A guess from these readings of a question, likeliest first."""
+    for graph in graphs[:1]:
+        tried = set()
+        for means, relaxed, relaxed_facts in _relaxations(graph, facts, timeout):
+            if (relaxed, relaxed_facts) not in tried:
+                tried.add((relaxed, relaxed_facts))
+                if answers := _solve(relaxed, relaxed_facts, timeout).guesses:
+                    return Guess(answers[0], means)
+    for graph in graphs[1:]:
+        if answers := _solve(graph, facts, timeout).guesses:
+            return Guess(answers[0], "from another reading of the question")
+    return Guess(_prior(graphs[0], facts) if graphs else "no", "without evidence, from what is usual")
+
+
+def _solve(graph: QuestionGraph, facts: SceneFacts, timeout: float) -> Outcome:
+    concepts = question_facts(graph).concepts
+    types = {label for kind, label in concepts if kind == "type"}
+    types.update(type_ for kind, label in concepts if kind == "property" for type_ in facts.types_of(label))
+    lines = [f"plural({node.index})." for node in graph.nodes if node.plural]
+    for name in sorted(facts.names):
+        for type_ in sorted(types):
+            lines += [f"usual({quote(name)},{quote(type_)},{quote(v)},{n})." for v, n in usual_values(name, type_)]
+    program = assemble(facts, [graph], extra_topics=["guess"], extra_facts=lines)
+    return outcomes(program, 1, facts, timeout)[0]
+
+
+def _relaxations(
+    graph: QuestionGraph, facts: SceneFacts, timeout: float
+) -> Iterator[tuple[str, QuestionGraph, SceneFacts]]:
+    words = facts.rules.words
+    uncovered = {cause[1] for _, cause in _solve(graph, facts, timeout).problems if cause[0] == "uncovered"}
+
+    def known_node(node: Node) -> Node:
+        label = node.label
+        if ("class", label) in uncovered:
+            nearest = (name for name in words.ancestors(label) if name in facts.classes)
+            label = next(nearest, label if words.is_class(label) else ANY_CLASS)
+        kept = (c for c in node.conditions if c.role != "description" or (c.kind, c.label) not in uncovered)
+        return replace(node, label=label, conditions=tuple(kept))
+
+    def general_edge(edge: Edge) -> Edge:
+        wider = [name for name, flipped in words.implied_relations(edge.relation) if not flipped]
+        if wider or ("relation", edge.relation) in uncovered:
+            return replace(edge, relation=wider[0] if wider else "near")
+        return edge
+
+    def plain_node(node: Node) -> Node:
+        return replace(node, conditions=tuple(c for c in node.conditions if c.role != "description"), count=None)
+
+    def wider_node(node: Node) -> Node:
+        present = node.label in facts.classes or node.label == SCENE_CLASS
+        nearest = (name for name in words.ancestors(node.label) if name in facts.classes)
+        return node if present else replace(node, label=next(nearest, ANY_CLASS))
+
+    def relax(
+        nodes: Callable[[Node], Node] = lambda node: node, edges: Callable[[Edge], Edge] = lambda edge: edge
+    ) -> QuestionGraph:
+        return QuestionGraph(tuple(map(nodes, graph.nodes)), tuple(sorted(set(map(edges, graph.edges)))))
+
+    if uncovered:
+        graph = relax(known_node, lambda edge: general_edge(edge) if ("relation", edge.relation) in uncovered else edge)
+    means = "by leaving out what no source covers" if uncovered else "from the most plausible reading"
+    yield means, graph, facts
+    yield "by ignoring properties that describe the objects", relax(plain_node), facts
+    graph = relax(edges=general_edge)
+    yield "by accepting more general relations", graph, facts
+    graph = relax(wider_node)
+    yield "by accepting similar classes", graph, facts
+    graph = relax(plain_node)
+    yield "by ignoring properties and accepting similar classes", graph, facts
+    if facts.scene.relations:
+        bare = replace(facts.scene, relations=(), coverage=Coverage(facts.scene.coverage.classes, ()))
+        yield "by judging relations from the boxes alone", graph, scene_facts(bare, facts.rules)
+    if (head := _head(graph)).label != ANY_CLASS and not list(head.references()):
+        yield "by ignoring the relations that describe the objects", _without_descriptions(graph), facts
+
+
+def _head(graph: QuestionGraph) -> Node:
+    layout = lay_out(graph)
+    return layout.nodes[layout.heads[0]]
+
+
+def _without_descriptions(graph: QuestionGraph) -> QuestionGraph:
+    """The head, with only the nodes that its claim or its options name."""
+    layout, head = lay_out(graph), _head(graph)
+    edges = [edge for edge in layout.edges[head.index] if edge.role != "description"]
+    ends = {edge.other_end(head.index) for edge in edges}
+    if any(set(below(layout, end)) & set(layout.nodes[end].references()) for end in ends):
+        return graph
+    return QuestionGraph((head, *(node for node in graph.nodes if node.index in ends)), tuple(edges))
+
+
+def _prior(graph: QuestionGraph, facts: SceneFacts) -> str:
+    head = _head(graph)
+    options = [c.label for c in head.conditions if c.role == "option"]
+    options += [edge.relation for edge in graph.edges if edge.role == "option"]
+    if options:
+        return options[0]
+    type_ = head.query or (head.set_query and head.set_query.operator in ("most", "least") and head.set_query.type)
+    if type_:
+        usual = [value for value, _ in usual_values(head.label, type_)]
+        return next(iter(usual or sorted(facts.names) if type_ != "side" else ["left"]), "nothing")
+    if head.set_query and head.set_query.operator == "common":
+        return "color"
+    arithmetic = any(operation.operator in ("plus", "minus") for operation in head.operations)
+    return "0" if arithmetic or (head.set_query and head.set_query.operator in ("number", "distinct")) else "no"

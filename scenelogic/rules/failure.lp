@@ -1,0 +1,46 @@
+% Failures, only with --full: which requirement removed which objects, and what holds instead.
+#defined type_of/2.
+
+stuck(Question,Node) :- stage(Node,Question,_), read_as(Node,_), not fits(_,Node,_), not includes(Node,option(_,_)).
+
+% removed(Question,Node,Requirement,Object)
+removed(Question,Node,Test,Object) :-
+    stuck(Question,Node), node(Node,Class), class(Object,Class), requires(Node,Test), not passes(Object,Test),
+    binds(_,Subject,Object) : part_of(Node,Subject).
+removed(Question,Node,non(Test),Object) :-
+    stuck(Question,Node), node(Node,Class), class(Object,Class), forbids(Node,Test), passes(Object,Test),
+    binds(_,Subject,Object) : part_of(Node,Subject).
+removed(Question,Node,Step,Object) :-
+    stuck(Question,Node), step(Node,Position,Step), survives(_,Node,Position,Object), not survives(_,Node,Position+1,Object),
+    binds(_,Subject,Object) : part_of(Node,Subject).
+
+% A claim can fail on its subject while other objects of the class meet it.
+stuck(Question,Claim) :- formula(Question,overlap(Node,Claim)), not true(_,overlap(Node,Claim)).
+stuck(Question,Claim) :- formula(Question,quantified(all,Node,Claim)), not true(_,quantified(all,Node,Claim)).
+
+instead(Question,Value,Object,Other) :-
+    removed(Question,_,property(Value),Object), type_of(Value,Type), attribute(Object,Type,Other).
+
+% With no man in the picture, the other people are the next best thing.
+sibling(Question,Node,Superclass,Object) :-
+    stage(Node,Question,_), node(Node,Class), not class(_,Class), is_a(Class,Superclass), class(Object,Superclass).
+
+% alternative(Question,Subject,Relation,Object): what does hold where the relation asked for does not.
+stand_in(Question,Node,Object) :- sibling(Question,Node,_,Object).
+stand_in(Question,Node,Object) :- removed(Question,Node,some(_,_),Object).
+stand_in(Question,Claim,Object) :- sibling(Question,Node,_,Object), part_of(Claim,Node).
+sought(Question,Object,Relation,Other) :-
+    stand_in(Question,Node,Object), step(Node,_,some(is(Relation),Child)), candidate(Child,Other), Object != Other.
+sought(Question,Other,Relation,Object) :-
+    stand_in(Question,Node,Object), step(Node,_,some(has(Relation),Child)), candidate(Child,Other), Object != Other.
+proposed(Question,Subject,Relation,Object) :- sought(Question,Subject,Relation,Object).
+proposed(Question,Subject,Relation,Object) :- sought(Question,Subject,_,Object), offers(Relation).
+alternative(Question,Subject,Relation,Object) :-
+    proposed(Question,Subject,Relation,Object), relation(Subject,Relation,Object).
+
+% Stated apart from the rules above, so that the relations stay facts.
+wanted(Subject,Relation,Object) :- offers(Relation), linked(Subject,Object;Object,Subject), Subject != Object.
+linked(Object,Other) :- link(Node,_,Child), candidate(Child,Other), node(Node,Class), class(Object,Class).
+linked(Object,Other) :- link(Node,_,Child), candidate(Child,Other), sibling(_,Node,_,Object).
+
+#show removed/4. #show instead/4. #show sibling/4. #show alternative/4.
