@@ -11,7 +11,7 @@ from scenelogic.scenes.scene import Scene
 # The backdrop's usual grey at the top and at the bottom of the image, and how far the lamps move it.
 TOP_GREY, BOTTOM_GREY, LEEWAY = 105, 139, 35
 MIN_BACKDROP_SHARE = 0.28
-MIN_TYPICAL_SCORE = 0.95
+MIN_TYPICAL_SCORE = 0.999
 
 
 def has_backdrop(picture: Picture) -> bool:

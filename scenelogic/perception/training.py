@@ -32,9 +32,9 @@ def train(
     scenes: Sequence[Path],
     out: Path,
     *,
-    steps: int = 12_000,
+    steps: int = 11_000,
     seed: int = 0,
-    batch_size: int = 48,
+    batch_size: int = 64,
 ) -> None:
     """Write a folder that `perceive` takes as its `model`. Called again after a stop, it goes on where it left off.
 

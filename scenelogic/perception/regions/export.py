@@ -1,0 +1,111 @@
+"""Download SigLIP 2 and export it to int8 ONNX, once, so that later runs need no torch."""
+
+import logging
+import shutil
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from scenelogic.errors import ModelError, needs_extra
+from scenelogic.perception.cache import replacing
+
+REPOSITORY = "google/siglip2-base-patch16-224"
+SIDE, PROMPT_TOKENS = 224, 64
+
+
+def export_encoder(folder: Path) -> None:
+    """Write the networks for patches, pooling and text, the word vectors and the tokenizer."""
+    with needs_extra("photo", "Seeing more than a detector's classes in a photograph"), quiet_libraries():
+        import onnx_ir  # noqa: F401  The quantiser needs it, and failing now spares the download.
+        import transformers
+        from huggingface_hub import snapshot_download
+
+        print(f"Fetching {REPOSITORY} (1.5 GB) and exporting it to {folder}. This happens once.", file=sys.stderr)
+        try:
+            source = snapshot_download(REPOSITORY, allow_patterns=["config.json", "tokenizer.json", "*.safetensors"])
+            model = transformers.SiglipModel.from_pretrained(source, attn_implementation="eager", use_safetensors=True)
+        except Exception as error:  # The Hub client lets the errors of its HTTP library through.
+            raise ModelError(
+                f"Cannot download {REPOSITORY} from huggingface.co, and it is not cached. Connect to the network "
+                f"and run this again, or copy the folder {folder.name} from a machine that has it to {folder.parent}."
+            ) from error
+        try:
+            _export_vision(model.vision_model, folder)
+            _export_text(model.text_model, folder)
+            with replacing(folder / "tokenizer.json") as draft:
+                shutil.copyfile(Path(source, "tokenizer.json"), draft)
+        except OSError as error:
+            raise ModelError(
+                f"Cannot write to {folder}: {error.strerror}. Set SCENELOGIC_CACHE to a folder with 1 GB free."
+            ) from error
+
+
+@contextmanager
+def quiet_libraries() -> Iterator[None]:
+    """Keep the libraries' advice about tokens and versions from users who never called them."""
+    level = logging.root.manager.disable
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.disable(level)
+
+
+def _export_vision(vision: Any, folder: Path) -> None:
+    """The pooling head is split where it averages, so that any set of patches can be averaged in its place."""
+    import torch
+
+    head = vision.head
+
+    def patches(pixels: torch.Tensor) -> torch.Tensor:
+        scaled = pixels.float().permute(2, 0, 1)[None] / 127.5 - 1
+        states = vision.post_layernorm(vision.encoder(vision.embeddings(scaled)).last_hidden_state)
+        attended = head.attention(head.probe, states, states)[0]
+        weight, bias = head.attention.in_proj_weight.chunk(3)[2], head.attention.in_proj_bias.chunk(3)[2]
+        values = head.attention.out_proj(torch.nn.functional.linear(states, weight, bias))
+        return torch.cat([attended, values], dim=1)[0]
+
+    def pooling(means: torch.Tensor) -> torch.Tensor:
+        return torch.nn.functional.normalize((means + head.mlp(head.layernorm(means[None]))[0]), dim=1)
+
+    _write(vision, patches, torch.zeros(SIDE, SIDE, 3, dtype=torch.uint8), folder / "patches.onnx")
+    _write(head, pooling, torch.zeros(2, head.probe.shape[-1]), folder / "pooling.onnx", {0: "regions"})
+
+
+def _export_text(text: Any, folder: Path) -> None:
+    """The word vectors are two thirds of the weights. Kept apart, only the rows in use are ever read."""
+    import torch
+
+    def prompt(vectors: torch.Tensor) -> torch.Tensor:
+        states = text.encoder(text.embeddings(inputs_embeds=vectors[None])).last_hidden_state
+        return torch.nn.functional.normalize(text.head(text.final_layer_norm(states)[:, -1]), dim=1)[0]
+
+    table = text.embeddings.token_embedding.weight.detach()
+    with replacing(folder / "words.npy") as draft, draft.open("wb") as file:
+        np.save(file, table.half().numpy())
+    text.embeddings.token_embedding = None
+    _write(text, prompt, table[:PROMPT_TOKENS], folder / "text.onnx")
+
+
+def _write(owner: Any, function: Any, example: Any, path: Path, free_axes: dict[int, str] | None = None) -> None:
+    import onnx
+    import torch
+    from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
+
+    module = torch.nn.Sequential(owner)
+    module.forward = function
+    with torch.no_grad(), replacing(path) as draft:
+        axes = {"input": free_axes or {}}
+        torch.onnx.export(
+            module.eval(), (example,), str(draft), input_names=["input"], dynamic_axes=axes, opset_version=17, dynamo=False
+        )
+        # A few huge activations ruin one scale for a whole tensor (cosine 0.67 to the exact patches); blocks give 0.995.
+        quantiser = MatMulNBitsQuantizer(onnx.load(draft, format="protobuf"), 8, 128, True, accuracy_level=4)
+        quantiser.process()
+        draft.write_bytes(quantiser.model.model.SerializeToString())
