@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TypedDict, Unpack
 
 from scenelogic.errors import NotUnderstood
+from scenelogic.perception import Estimator
 from scenelogic.pipeline import Engine, FilePath, Job
 from scenelogic.result import Reading, Result
 from scenelogic.runner.batch import read_jobs, run_jobs
@@ -27,6 +28,11 @@ class Options(TypedDict, total=False):
     mapper: FilePath | None
     perception: FilePath | None
     timeout: float
+    detector: FilePath | None
+    detector_score: float | None
+    estimators: Iterable[str | Path | Estimator]
+    images: FilePath | None
+    guess_model: FilePath | None
 
 
 def ask(

@@ -24,6 +24,27 @@ perception_option = click.option(
     metavar="DIR",
     help="A retrained render network, or 'photo' or 'clevr' to say what the image is.",
 )
+detector_option = click.option(
+    "--detector", metavar="NAME", help="A Hugging Face detector or its folder, or a file of Mask R-CNN weights."
+)
+detector_score_option = click.option(
+    "--detector-score", type=click.FloatRange(0, 1, min_open=True), help="The least score of --detector's instances."
+)
+estimator_option = click.option(
+    "--estimator",
+    "estimators",
+    multiple=True,
+    metavar="NAME",
+    help="module:name, an entry point, or a file from 'train property'. May be repeated.",
+)
+images_option = click.option(
+    "--images", type=PATH, metavar="DIR", help="The images of an annotation file, for the attributes that it lacks."
+)
+guess_model_option = click.option(
+    "--guess-model",
+    metavar="NAME",
+    help="A vision-language model to supply the guesses on images, such as HuggingFaceTB/SmolVLM-256M-Instruct.",
+)
 timeout_option = click.option(
     "--timeout",
     type=click.FloatRange(0, 1e6, min_open=True),
@@ -39,13 +60,17 @@ full_option = click.option("--full", is_flag=True, help="Answer in a sentence, a
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
+def perception_options(command: F) -> F:
+    return perception_option(detector_option(detector_score_option(estimator_option(command))))
+
+
 def engine_options(command: F) -> F:
-    return rules_option(mapper_option(perception_option(timeout_option(command))))
+    return rules_option(mapper_option(perception_options(timeout_option(command))))
 
 
 def question_arguments(command: F) -> F:
     question = click.argument("question", required=False)
-    return click.argument("source", type=PATH)(question(graph_option(scene_option(engine_options(command)))))
+    return click.argument("source", type=PATH)(question(graph_option(scene_option(images_option(engine_options(command))))))
 
 
 def note(text: str) -> None:
@@ -78,6 +103,7 @@ def cli() -> None:
 @cli.command()
 @question_arguments
 @guess_option
+@guess_model_option
 @full_option
 @json_option
 def ask(as_json: bool, **arguments: Any) -> None:
@@ -122,7 +148,8 @@ def program(**arguments: Any) -> None:
 @click.argument("source", type=PATH)
 @scene_option
 @rules_option
-@perception_option
+@images_option
+@perception_options
 @json_option
 def perceive(source: Path, scene: str | None, as_json: bool, **options: Any) -> None:
     """Print the facts of a scene. The JSON is itself a SOURCE."""
@@ -132,8 +159,10 @@ def perceive(source: Path, scene: str | None, as_json: bool, **options: Any) -> 
 
 @cli.command()
 @click.argument("jobs", type=PATH)
+@images_option
 @engine_options
 @guess_option
+@guess_model_option
 @full_option
 def batch(**arguments: Any) -> None:
     """Answer a JSONL file of jobs, with one result line each.
@@ -146,16 +175,19 @@ def batch(**arguments: Any) -> None:
 
 
 @cli.command("eval")
-@click.argument("benchmark", type=click.Choice(["clevr", "gqa"]))
+@click.argument("benchmark", type=click.Choice(["clevr", "gqa", "vqa"]))
 @click.option("--questions", type=PATH, required=True, help="An official question file.")
+@click.option("--annotations", type=PATH, help="VQA's file of answers; by default the one named like --questions.")
 @click.option("--scenes", type=PATH, help="Answer from this scene file.")
-@click.option("--images", type=PATH, metavar="DIR", help="Answer from the images in this folder.")
+@click.option("--images", type=PATH, metavar="DIR", help="Answer from these images, or complete --scenes from them.")
 @click.option("--gold-programs", is_flag=True, help="Use the benchmark's programs, not the English text.")
 @engine_options
+@guess_model_option
 @json_option
 def evaluate(
     benchmark: str,
     questions: Path,
+    annotations: Path | None,
     scenes: Path | None,
     images: Path | None,
     gold_programs: bool,
@@ -165,7 +197,8 @@ def evaluate(
     """Measure accuracy on a benchmark."""
     from scenelogic.evaluation.benchmark import Benchmark, evaluate
 
-    report = evaluate(Benchmark(benchmark, questions, scenes, images, gold_programs), scenelogic.Engine(**options))
+    engine = scenelogic.Engine(images=images, **options)
+    report = evaluate(Benchmark(benchmark, questions, scenes, images, gold_programs, annotations), engine)
     click.echo(to_json(report) if as_json else report.table())
 
 
@@ -191,10 +224,23 @@ def train() -> None:
 @click.option("--seed", type=int, default=0, show_default=True)
 def train_mapper(data: Path, out: Path, **recipe: Any) -> None:
     """Train the model that turns questions into graphs."""
-    from scenelogic.mapper.training.train import Recipe, train_mapper
+    from scenelogic.mapper.training.mixture import Recipe
+    from scenelogic.mapper.training.train import train_mapper
 
     train_mapper(data, out, Recipe(**{name: value for name, value in recipe.items() if value is not None}))
     note(f"Use it with --mapper {out}")
+
+
+@train.command("property")
+@click.argument("crops", type=PATH)
+@click.option("--type", "type_", required=True, metavar="NAME", help="What the values are of, such as ripeness.")
+@click.option("--out", type=PATH, required=True, metavar="FILE", help="The .json file to write, for --estimator.")
+def train_property(crops: Path, type_: str, out: Path) -> None:
+    """Train a property classifier. CROPS has a folder of images for each value."""
+    from scenelogic.perception.classifier_training import train_classifier
+
+    click.echo(f"Right on held-out crops: {train_classifier(crops, type_, out):.1%}")
+    note(f"Use it with --estimator {out}")
 
 
 def to_json(value: object) -> str:

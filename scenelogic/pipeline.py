@@ -16,6 +16,9 @@ from scenelogic.grammar.parser import parse_tokens
 from scenelogic.grammar.printer import print_tokens
 from scenelogic.knowledge.lexicon import lexicon
 from scenelogic.mapper.words import check_question
+from scenelogic.perception import Estimator
+from scenelogic.perception.plugins import load_estimators, with_concepts
+from scenelogic.perception.senses import Senses
 from scenelogic.reasoner.linking import link
 from scenelogic.reasoner.outcome import outcomes
 from scenelogic.reasoner.program import assemble
@@ -23,10 +26,11 @@ from scenelogic.reasoner.rule_set import RuleSet
 from scenelogic.reasoner.scene_facts import SceneFacts, scene_facts
 from scenelogic.result import Reading, Result
 from scenelogic.scenes.scene import Scene
-from scenelogic.sources import load_scene, look_closer, scene_file
+from scenelogic.sources import image_of, load_scene, look_closer
 
 if TYPE_CHECKING:
     from scenelogic.mapper.mapping import Mapper, Question
+    from scenelogic.reasoner.guessing import Guess
 
 FilePath = str | PathLike[str]
 TIMEOUT = 10.0
@@ -59,8 +63,9 @@ class _Task:
 class Engine:
     """Answers questions under one set of rules and models, which stay loaded between calls.
 
-    `rules` are .lp files or folders of them. `mapper` and `perception` are folders of retrained models. `timeout` limits
-    the seconds that solving one program may take.
+    `rules` are .lp files or folders of them. `mapper` and `perception` are folders of retrained models. `timeout`
+    limits the seconds that solving one program may take. docs/photographs.md describes `detector`, `detector_score`,
+    `estimators`, `images` and `guess_model`.
     """
 
     def __init__(
@@ -70,12 +75,26 @@ class Engine:
         mapper: FilePath | None = None,
         perception: FilePath | None = None,
         timeout: float = TIMEOUT,
+        detector: FilePath | None = None,
+        detector_score: float | None = None,
+        estimators: Iterable[str | Path | Estimator] = (),
+        images: FilePath | None = None,
+        guess_model: FilePath | None = None,
     ) -> None:
         self._rule_paths = [Path(path) for path in ([rules] if isinstance(rules, str | PathLike) else rules)]
         self._mapper_folder = Path(mapper) if mapper else None
-        self._perception = Path(perception) if perception else None
+        self._senses = Senses(
+            Path(perception) if perception else None,
+            str(detector) if detector else None,
+            detector_score,
+            load_estimators(estimators),
+            Path(images) if images else None,
+        )
+        self._guess_model = str(guess_model) if guess_model else None
         self.timeout = timeout
-        self.rule_set = lru_cache(maxsize=None)(self._load_rules)
+        self.rule_set = lru_cache(maxsize=None)(
+            lambda domain: with_concepts(self._load_rules(domain), self._senses.estimators)
+        )
         self._facts = lru_cache(maxsize=64)(lambda scene: scene_facts(scene, self.rule_set(scene.domain)))
         # Faulty rules and models fail now, not once for each job.
         self.rule_set("everyday")
@@ -96,7 +115,8 @@ class Engine:
 
     def perceive(self, source: FilePath | Scene, scene: str | int | None = None) -> SceneFacts:
         """The facts of a scene, with everything that can be perceived of an image."""
-        return self._load(Job(source, scene=scene), None)
+        job = Job(source, scene=scene)
+        return self._perceive_for(job, None, self._load(job))
 
     def parse(self, question: str) -> Reading:
         """How a question reads, apart from any scene."""
@@ -148,9 +168,9 @@ class Engine:
                 self._solve(some, full)
         return [self._finish(task, guess, full) if isinstance(task, _Task) else task for task in started]
 
-    def _load(self, job: Job, types: frozenset[str] | None) -> SceneFacts:
+    def _load(self, job: Job) -> SceneFacts:
         source = job.source
-        scene = source if isinstance(source, Scene) else load_scene(Path(source), job.scene, self._perception, types)
+        scene = source if isinstance(source, Scene) else load_scene(Path(source), job.scene, self._senses)
         return self._facts(scene)
 
     def _begin(self, job: Job, loaded: dict[object, SceneFacts]) -> _Task:
@@ -161,7 +181,7 @@ class Engine:
         graph = None if job.graph is None else parse_tokens(job.graph)
         key = (id(job.source) if isinstance(job.source, Scene) else job.source, job.scene)
         if key not in loaded:
-            loaded[key] = self._load(job, frozenset())
+            loaded[key] = self._load(job)
         return _Task(job, loaded[key], graph=graph)
 
     def _map(self, tasks: list[_Task], keep_errors: bool = False) -> None:
@@ -182,11 +202,12 @@ class Engine:
                         raise
                     task.end = error
 
-    def _perceive_for(self, job: Job, graph: QuestionGraph, facts: SceneFacts, guessing: bool = False) -> SceneFacts:
+    def _perceive_for(self, job: Job, graph: QuestionGraph | None, facts: SceneFacts, guessing: bool = False) -> SceneFacts:
         """Of an image, estimate only what the question and the rules read."""
-        if isinstance(job.source, Scene) or facts.scene.domain == "clevr" or scene_file(Path(job.source)):
+        if isinstance(job.source, Scene):
             return facts
-        return self._facts(look_closer(Path(job.source), facts, graph, self._perception, guessing))
+        scene = look_closer(Path(job.source), facts, graph, self._senses, guessing)
+        return facts if scene is facts.scene else self._facts(scene)
 
     def _solve(self, tasks: list[_Task], full: bool) -> None:
         facts, graphs = tasks[0].facts, [task.graph for task in tasks if task.graph]
@@ -233,15 +254,25 @@ class Engine:
             return error
 
     def _guess(self, task: _Task, result: Result) -> Result:
-        from scenelogic.reasoner.guessing import guess
+        from scenelogic.reasoner.guessing import Guess, guess
 
+        source, model = task.job.source, self._guess_model
+        if model and not isinstance(source, Scene) and (image := image_of(Path(source), task.facts.scene, self._senses)):
+            from scenelogic.perception.guesser import model_guess
+
+            question = task.job.question or (read_back(task.graph) if task.graph else "")
+            return self._guessed(result, Guess(model_guess(model, image, question), f"by the model {model}"), "")
         graphs, facts = [task.graph] if task.graph else [], task.facts
         if not graphs and task.question:
             graphs = [link(graph, facts) for graph in self.mapper().candidates(task.question)]
         if graphs:
-            facts = self._perceive_for(task.job, graphs[0], self._load(task.job, frozenset()), guessing=True)
+            facts = self._perceive_for(task.job, graphs[0], self._load(task.job), guessing=True)
         best = guess(graphs, facts, self.timeout)
         reading = f" The nearest reading: {read_back(graphs[0])}" if graphs and not task.graph else ""
+        return self._guessed(result, best, reading)
+
+    @staticmethod
+    def _guessed(result: Result, best: "Guess", reading: str) -> Result:
         explanation = f"Guessed {best.means}, since the status is {result.status}. {result.explanation}{reading}"
         full_answer = result.full_answer and f"My guess is: {best.answer}. {result.full_answer}"
         return replace(result, status="guessed", answer=best.answer, explanation=explanation, full_answer=full_answer)

@@ -12,6 +12,7 @@ from tqdm import tqdm
 from scenelogic.datasets.clevr import read_clevr_questions
 from scenelogic.datasets.gqa import read_gqa_questions
 from scenelogic.datasets.questions import BenchmarkQuestion
+from scenelogic.datasets.vqa import read_vqa_questions
 from scenelogic.errors import ScenelogicError, SourceError
 from scenelogic.grammar.printer import print_tokens
 from scenelogic.knowledge.forms import normalise
@@ -72,6 +73,8 @@ class Benchmark:
     scenes: Path | None = None
     images: Path | None = None
     gold_programs: bool = False
+    # VQA keeps its answers in a file of their own.
+    annotations: Path | None = None
     skipped: int = field(default=0, init=False)
 
     def results(self, engine: Engine) -> Iterator[tuple[BenchmarkQuestion, Result]]:
@@ -79,8 +82,13 @@ class Benchmark:
         results = run_jobs(engine, (job for _, job in second), guess=True, full=False)
         return zip((question for question, _ in first), results, strict=True)
 
+    def _questions(self) -> Iterator[BenchmarkQuestion]:
+        if self.name == "vqa":
+            return read_vqa_questions(self.questions, self.annotations, self.images)
+        return READERS[self.name](self.questions, self.gold_programs)
+
     def _jobs(self) -> Iterator[tuple[BenchmarkQuestion, Job]]:
-        if (self.scenes is None) == (self.images is None):
+        if self.scenes is None and self.images is None:
             raise ScenelogicError(
                 "Give either --scenes, to answer from annotations, or --images, to answer from pixels."
             )
@@ -88,10 +96,9 @@ class Benchmark:
         if self.scenes and not file:
             raise SourceError(f"{self.scenes} is not a scene file.")
         self.skipped = 0
-        for question in READERS[self.name](self.questions, self.gold_programs):
-            text, graph = (
-                (None, question.graph and print_tokens(question.graph)) if self.gold_programs else (question.text, None)
-            )
+        for question in self._questions():
+            text = None if self.gold_programs else question.text
+            graph = print_tokens(question.graph) if question.graph else None
             if file:
                 # An image's name tells CLEVR's splits apart, where their indices would collide.
                 scene = question.image if file.aliases and question.image else question.scene
@@ -129,7 +136,7 @@ def evaluate(benchmark: Benchmark, engine: Engine) -> Report:
         statuses[result.status] += 1
     if not total:
         raise SourceError(
-            f"{benchmark.questions}: none of its {benchmark.skipped:,} questions has an answer and a scene or image here."
+            f"{benchmark.questions}: none of its questions has an answer and a scene or image here."
         )
 
     def share(part: int, whole: int) -> float | None:

@@ -18,6 +18,8 @@ class RuleSet:
     coverage: list[str] = field(default_factory=list)
     defines: dict[Concept, None] = field(default_factory=dict)
     depends: dict[Concept, None] = field(default_factory=dict)
+    # The classes that is_a/2 puts under each superclass.
+    members: dict[str, set[str]] = field(default_factory=dict)
     value_types: dict[str, set[str]] = field(default_factory=dict)
     # The file and line of each rule, by number.
     places: dict[int, str] = field(default_factory=dict)

@@ -24,6 +24,16 @@ def solve_for_disagreement(program: str) -> list[str]:
     return _models(program + projection, [*_QUIET, "--project=project", "--opt-mode=optN", "--models=2"], 2)
 
 
+def solve_for_best(program: str) -> str:
+    """The cheapest model of a program that has one, or the cheapest found in a fixed amount of search."""
+    control = clingo.Control([*_QUIET, "--solve-limit=20000"])
+    control.add(program)
+    control.ground()
+    found: list[str] = []
+    control.solve(on_model=lambda model: found.append(str(model)))
+    return found[-1]
+
+
 def _models(program: str, options: list[str], most: int) -> list[str]:
     control = clingo.Control(options)
     control.add(program)

@@ -48,12 +48,15 @@ def export_encoder(folder: Path) -> None:
 @contextmanager
 def quiet_libraries() -> Iterator[None]:
     """Keep the libraries' advice about tokens and versions from users who never called them."""
-    level = logging.root.manager.disable
+    level, placeholder = logging.root.manager.disable, logging.NullHandler()
     logging.disable(logging.WARNING)
+    # Importing onnxruntime's quantiser configures the root logger, unless that has a handler.
+    logging.root.addHandler(placeholder)
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
     finally:
+        logging.root.removeHandler(placeholder)
         logging.disable(level)
 
 
@@ -103,7 +106,13 @@ def _write(owner: Any, function: Any, example: Any, path: Path, free_axes: dict[
     with torch.no_grad(), replacing(path) as draft:
         axes = {"input": free_axes or {}}
         torch.onnx.export(
-            module.eval(), (example,), str(draft), input_names=["input"], dynamic_axes=axes, opset_version=17, dynamo=False
+            module.eval(),
+            (example,),
+            str(draft),
+            input_names=["input"],
+            dynamic_axes=axes,
+            opset_version=17,
+            dynamo=False,
         )
         # A few huge activations ruin one scale for a whole tensor (cosine 0.67 to the exact patches); blocks give 0.995.
         quantiser = MatMulNBitsQuantizer(onnx.load(draft, format="protobuf"), 8, 128, True, accuracy_level=4)

@@ -1,0 +1,84 @@
+"""A small vision-language model, which users may choose as the source of guesses on images."""
+
+import hashlib
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from scenelogic.errors import ModelError, needs_extra
+from scenelogic.knowledge.lexicon import number
+from scenelogic.perception.cache import cached, stamp
+from scenelogic.perception.images import read_picture
+from scenelogic.perception.regions.export import quiet_libraries
+
+SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
+_INSTRUCTION = "Answer with a single word or phrase."
+_MOST_TOKENS = 8
+
+
+class VisionLanguageModel:
+    """A model of SmolVLM's family, by name or folder. It sees an image as one tile, and encodes it once."""
+
+    def __init__(self, name: str) -> None:
+        with needs_extra("photo", "A model's guess"), quiet_libraries():
+            import torch
+            import torchvision  # noqa: F401  The image processor needs it.
+            import transformers
+
+            try:
+                self._processor = transformers.Idefics3Processor.from_pretrained(name, do_image_splitting=False)
+                self._model = transformers.AutoModelForImageTextToText.from_pretrained(
+                    name, dtype=torch.float32, use_safetensors=True, trust_remote_code=False
+                )
+            except Exception as error:  # The libraries' errors share no base.
+                raise ModelError(
+                    f"Cannot load '{name}'. Give the name or folder of a SmolVLM model, such as {SMOLVLM}. "
+                    "A name needs the network once."
+                ) from error
+        self._model.to("cuda" if torch.cuda.is_available() else "cpu")
+        self._encoded = lru_cache(maxsize=32)(self._encode)
+
+    def _encode(self, image: Path, version: str) -> tuple[str, Any]:
+        """The text that stands for the image in a prompt, and the states that fill it."""
+        inputs = self._processor(text="<image>", images=[read_picture(image).pixels], return_tensors="pt")
+        inputs = inputs.to(self._model.device)
+        features = self._model.get_image_features(inputs["pixel_values"], inputs["pixel_attention_mask"])
+        return self._processor.decode(inputs["input_ids"][0]), getattr(features, "pooler_output", features)
+
+    def answer(self, image: Path, question: str) -> str:
+        import torch
+
+        text = f"{question.replace('<', ' ')}\n{_INSTRUCTION}"
+        message = {"role": "user", "content": [{"type": "image"}, {"type": "text", "text": text}]}
+        with torch.no_grad(), quiet_libraries():
+            placeholder, states = self._encoded(image, stamp(image))
+            prompt = self._processor.apply_chat_template([message], add_generation_prompt=True)
+            inputs = self._processor.tokenizer(prompt.replace("<image>", placeholder), return_tensors="pt")
+            tokens = self._model.generate(
+                **inputs.to(self._model.device),
+                image_hidden_states=states,
+                max_new_tokens=_MOST_TOKENS,
+                do_sample=False,
+            )
+        return short_answer(self._processor.decode(tokens[0, inputs["input_ids"].shape[1] :], skip_special_tokens=True))
+
+
+def short_answer(reply: str) -> str:
+    """A reply in the form of the engine's answers.
+
+    >>> [short_answer(reply) for reply in (" Two.", "No, it is not.", "A red bus.")]
+    ['2', 'no', 'red bus']
+    """
+    text = reply.strip().lower().partition("\n")[0].partition(",")[0].partition(". ")[0].strip(" .!")
+    text = text.removeprefix("a ").removeprefix("an ").removeprefix("the ")
+    count = number(text) if text != "no" else None
+    return text or "nothing" if count is None else str(count)
+
+
+_load = lru_cache(maxsize=1)(VisionLanguageModel)
+
+
+def model_guess(name: str, image: Path, question: str) -> str:
+    version = " ".join(map(stamp, sorted(Path(name).glob("*.safetensors")))) or name
+    key = (hashlib.sha256(image.read_bytes()).hexdigest(), version, question)
+    return cached(key, str, lambda: _load(name).answer(image, question))

@@ -1,0 +1,228 @@
+"""The scene of a photograph for one question: the detector's instances, with all else that the question reads."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from scenelogic.grammar.graph import ANY_CLASS, Node, QuestionGraph
+from scenelogic.knowledge.lexicon import lexicon, plural
+from scenelogic.perception.needs import Key, Need, Needs
+from scenelogic.perception.regions.boxes import box_of
+from scenelogic.perception.regions.calibration import MAJORITY
+from scenelogic.perception.regions.describing import Reading, describe, describe_setting, verdict
+from scenelogic.perception.regions.naming import best_name
+from scenelogic.perception.regions.premises import likeliest, presumed
+from scenelogic.perception.regions.properties import probability_of_value
+from scenelogic.perception.regions.region import Region
+from scenelogic.perception.regions.relations import Pair, is_estimated, relation_probabilities
+from scenelogic.perception.regions.survey import Survey
+from scenelogic.perception.regions.view import View
+from scenelogic.perception.regions.words import PERSON, lineage, tables
+from scenelogic.scenes.scene import Coverage, Doubt, Relation, Scene, SceneObject
+
+
+class CloserLook:
+    """Builds the scene. With `guessing` it has no doubts, and keeps only the likeliest object of each "the"."""
+
+    def __init__(self, view: View, scene: Scene, graph: QuestionGraph, needs: Needs, guessing: bool) -> None:
+        self._detected, self._graph, self._needs, self._guessing = scene, graph, needs, guessing
+        self._read = [name for need in needs.objects.values() for name in (need.label, *need.classes) if name]
+        self._survey = Survey(view, scene, self._read, overruling=guessing)
+        self._nodes: dict[Key, Node] = {node.index: node for node in graph.nodes}
+        self._doubts: list[Doubt] = []
+        self._picks: dict[int, Region] = {}
+        self._found = {key: self._search(key, need) for key, need in needs.objects.items()}
+        if guessing:
+            self._picks = likeliest(graph, self._survey, {key: self._options(key) for key in self._found})
+        self._regions = self._listed()
+        self._fitting = {key: self._fit(key) for key in needs.objects}
+
+    def scene(self) -> Scene:
+        survey, listed = self._survey, self._detected.coverage.classes
+        relations = [*self._locations()]
+        estimated = self._estimated_relations()
+        relations += [relation for name in estimated for relation in self._relate(name)]
+        objects = tuple(self._object(index, region) for index, region in enumerate(self._regions))
+        choosing = any(node.chooses and node.index not in self._needs.objects for node in self._graph.nodes)
+        setting = describe_setting(survey.view, self._needs.setting, self._guessing, choosing)
+        classes = tuple(dict.fromkeys([*listed, *filter(survey.covers, self._read)]))
+        coverage = Coverage(classes, tuple(dict.fromkeys([*estimated, *(relation.name for relation in relations)])))
+        doubts = () if self._guessing else tuple(dict.fromkeys(self._doubts))
+        return Scene(self._detected.id, objects, tuple(relations), setting, survey.size, coverage, doubts=doubts)
+
+    # Which regions are objects
+
+    def _search(self, key: Key, need: Need) -> list[Region]:
+        names = [need.label] if need.label not in (None, ANY_CLASS) else need.classes or [ANY_CLASS] * need.open
+        found = []
+        for name in filter(None, names):
+            regions = self._survey.search(name)
+            verdicts = [verdict(self._survey.presence(region), self._guessing) for region in regions]
+            # Patches do not tell neighbours apart, so they cannot be counted. Nor is one of them "the" among sure others.
+            is_one = key in self._nodes and (self._nodes[key].definite or self._nodes[key].query) and not need.counted
+            if name != ANY_CLASS and (
+                (None in verdicts and not (is_one and any(verdicts))) or (need.counted and any(verdicts))
+            ):
+                self._doubts.append(Doubt("class", name))
+            found += regions
+        return found
+
+    def _options(self, key: Key) -> dict[Region, float]:
+        survey, label = self._survey, self._needs.objects[key].label
+        if label is None or not (label == ANY_CLASS or survey.covers(label)):
+            return {}
+        options = {region: survey.probability(region, label) for region in survey.instances}
+        options |= {region: survey.presence(region) for region in self._found[key]}
+        return {region: probability for region, probability in options.items() if probability > 0}
+
+    def _listed(self) -> list[Region]:
+        """The detector's instances, then the sure regions from left to right."""
+        survey, needs = self._survey, self._needs.objects
+        rest = [key for key in needs if key not in self._picks and not needs[key].members]
+        found = {r: None for key in rest for r in self._found[key] if verdict(survey.presence(r), self._guessing)}
+        found |= {region: None for region in self._picks.values() if not region.instance}
+
+        def matters(region: Region) -> bool:
+            may_fit = (self._holds(region, needs[key].label) is not False for key in rest)
+            return not self._picks or region in self._picks.values() or any(may_fit)
+
+        return [
+            *filter(matters, survey.instances),
+            *sorted(found, key=lambda region: region.edges[0] + region.edges[2]),
+        ]
+
+    def _holds(self, region: Region, name: str | None) -> bool | None:
+        if name is None or name in lineage(region.label) or not self._survey.covers(name):
+            return True
+        # A patch that was found as one class is not examined for another, which has its own patches.
+        return verdict(self._survey.probability(region, name), self._guessing) if region.instance else False
+
+    def _fit(self, key: Key) -> list[Region]:
+        """The listed regions that could be of the node's class."""
+        need = self._needs.objects[key]
+        if isinstance(key, int) and key in self._picks:
+            return [self._picks[key]]
+        fitting = [region for region in self._regions if self._holds(region, need.label) is not False]
+        if members := [self._fit(member) for member in need.members if member in self._needs.objects]:
+            return [region for region in fitting if any(region in regions for regions in members)]
+        return fitting
+
+    # What each object is
+
+    def _object(self, index: int, region: Region) -> SceneObject:
+        keys = [key for key, regions in self._fitting.items() if region in regions]
+        box, score = box_of(region.edges, self._survey.size), round(self._survey.presence(region), 3)
+        number = len(self._survey.instances) + sum(not other.instance for other in self._regions[:index])
+        item = region.instance or SceneObject(str(number), region.label, box=box, score=score, group=False)
+        name = self._name(index, region, keys)
+        if any(self._needs.objects[key].named and self._nodes[key].plural for key in keys):
+            item = replace(item, name=plural(name), group=False)
+        elif name != region.label:
+            item = replace(item, name=name)
+        reading = Reading()
+        for key in keys:
+            reading.add(self._needs.objects[key])
+            if key in self._picks:
+                reading.given |= self._given_values(self._nodes[key], region)
+        return describe(item, region, reading, self._guessing)
+
+    def _name(self, index: int, region: Region, keys: list[Key]) -> str:
+        """An object has one name. Where that cannot show a class that holds, the class is in doubt."""
+        needs = [self._needs.objects[key] for key in keys]
+        read = [name for need in needs for name in (need.label, *need.classes) if name and self._survey.covers(name)]
+        verdicts = {name: self._holds(region, name) for name in read}
+        for key in (key for key in keys if key in self._picks):
+            verdicts |= self._given_classes(self._nodes[key], region)
+        names = [region.label, *(name for name, holds in verdicts.items() if holds)]
+        for under in (need.label for need in needs if need.named and need.label):
+            best, probability = best_name(region, under)
+            if self._guessing or probability >= MAJORITY:
+                names.insert(0, best)
+            elif under != ANY_CLASS and (region.label in (under, PERSON) or under not in lineage(region.label)):
+                self._doubts.append(Doubt("class", under, index))
+
+        def agreement(name: str) -> int:
+            return sum((other in lineage(name)) == holds for other, holds in verdicts.items())
+
+        name = max(names, key=agreement)
+        self._doubts += [
+            Doubt("class", other, index) for other, holds in verdicts.items() if holds != (other in lineage(name))
+        ]
+        return name
+
+    def _given_classes(self, node: Node, region: Region) -> dict[str, bool]:
+        """What the premises say of a picked region. Of the options, the likeliest holds."""
+        words, conditions = lexicon(), [condition for condition in node.conditions if condition.kind == "class"]
+        given = {words.noun(c.label): not c.negated for c in conditions if c.role == "description"}
+        options = {words.noun(c.label): 0.0 for c in conditions if c.role == "option"}
+        best = max(options, key=lambda name: self._survey.probability(region, name), default=None)
+        label = self._needs.objects[node.index].label
+        return (
+            given | {name: name == best for name in options} | ({label: True} if label and label != ANY_CLASS else {})
+        )
+
+    @staticmethod
+    def _given_values(node: Node, region: Region) -> dict[str, bool]:
+        conditions = [condition for condition in node.conditions if condition.kind == "property"]
+        options = [condition.label for condition in conditions if condition.role == "option"]
+        best = max(options, key=lambda value: probability_of_value(region, value) or 0, default=None)
+        given = {condition.label: not condition.negated for condition in conditions if condition.role == "description"}
+        return {value: value == best for value in options} | given
+
+    # How the objects are related
+
+    def _given_relations(self) -> set[tuple[Region, str, Region]]:
+        picks = self._picks
+        edges = (edge for edge in presumed(self._graph)[1] if edge.subject in picks and edge.object in picks)
+        return {(picks[edge.subject], edge.relation, picks[edge.object]) for edge in edges}
+
+    def _estimated_relations(self) -> list[str]:
+        """The rules derive the rest from boxes, unless a stated relation implies them: then the rules keep out."""
+        lists, given = tables()["relations"], {name for _, name, _ in self._given_relations()}
+        estimated = []
+        for subject, name, object_ in self._needs.relations:
+            is_rough = not all(region.instance for end in (subject, object_) for region in self._fitting[end])
+            if name not in lists["geometric"] or name in given or (is_rough and name in lists["contact"]):
+                estimated.append(name)
+        implied = {other for name in estimated for other, _ in lexicon().implied_relations(name)}
+        estimated += [name for _, name, _ in self._needs.relations if name in implied]
+        return list(filter(is_estimated, dict.fromkeys(estimated)))
+
+    def _relate(self, name: str) -> Iterator[Relation]:
+        given = self._given_relations()
+        ends = ((self._fitting[s], self._fitting[o]) for s, relation, o in self._needs.relations if relation == name)
+        pairs = list({(s, o): None for subjects, objects in ends for s in subjects for o in objects if s is not o})
+        yield from (self._relation(pair, name, None) for pair in pairs if (pair[0], name, pair[1]) in given)
+        pairs = [pair for pair in pairs if (pair[0], name, pair[1]) not in given]
+        for pair, probability in zip(pairs, relation_probabilities(pairs, name), strict=True):
+            relation, holds = self._relation(pair, name, probability), self._is_related(pair, name, probability)
+            if holds:
+                yield relation
+            elif holds is None:
+                self._doubts.append(Doubt("relation", name, relation.subject, relation.object))
+
+    def _is_related(self, pair: Pair, name: str, probability: float) -> bool | None:
+        """Of the options in "in front or behind?", a guess takes the likeliest."""
+        options = [edge.relation for edge in self._graph.edges if edge.role == "option" and is_estimated(edge.relation)]
+        if self._guessing and name in options:
+            return name == max(options, key=lambda option: relation_probabilities([pair], option))
+        return verdict(probability, self._guessing)
+
+    def _relation(self, pair: Pair, name: str, probability: float | None) -> Relation:
+        subject, object_ = map(self._regions.index, pair)
+        return Relation(subject, name, object_, probability and round(probability, 3))
+
+    def _locations(self) -> Iterator[Relation]:
+        """For "where?": the likeliest thing that each object is on or in, which joins the scene."""
+        for key in (key for key, need in self._needs.objects.items() if "location" in need.types):
+            places = [*self._survey.instances, *self._survey.search(ANY_CLASS)]
+            for region in self._fitting[key]:
+                pairs = [(region, place) for place in places if place is not region]
+                scored = [
+                    (probability * self._survey.presence(pair[1]), name, pair)
+                    for name in tables()["relations"]["locating"]
+                    for pair, probability in zip(pairs, relation_probabilities(pairs, name), strict=True)
+                ]
+                best = max(scored, key=lambda item: item[0], default=None)
+                if best and (self._guessing or verdict(best[0], False)):
+                    self._regions += [best[2][1]] * (best[2][1] not in self._regions)
+                    yield self._relation(best[2], best[1], best[0])

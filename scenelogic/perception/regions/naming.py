@@ -1,0 +1,84 @@
+"""What exactly a region is: a man or a woman, a desk or a table, a mug or a cup."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from scenelogic.perception.regions.calibration import SCALE, contest, softmax
+from scenelogic.perception.regions.encoder import Floats
+from scenelogic.perception.regions.region import Region
+from scenelogic.perception.regions.vocabulary import vocabulary
+from scenelogic.perception.regions.words import PERSON, lineage, tables
+
+# Annotators call most mugs cups, so in testing a name, it counts as at least this common beside the commonest.
+_RAREST = 0.2
+
+
+@lru_cache(maxsize=1024)
+def kin(label: str) -> list[str]:
+    """The names that something with this label may have: its subclasses, and what is mistaken for it."""
+    mistaken, members = tables()["mistaken for"], vocabulary().members
+    others = (member for name in mistaken.get(label, ()) for member in members(name))
+    # The detector would have told a backpack from a handbag.
+    return list(
+        dict.fromkeys([*members(label), *(name for name in others if mistaken.keys().isdisjoint(lineage(name)))])
+    )
+
+
+def _names(region: Region) -> list[str]:
+    return kin(region.label) if region.instance else vocabulary().members(region.label)
+
+
+def could_be(region: Region, name: str) -> bool:
+    """Told from the words alone."""
+    return region.label in lineage(name) or any(name in lineage(other) for other in _names(region))
+
+
+def kind_features(region: Region) -> Floats:
+    """A row for each kind of person."""
+    words, kinds = vocabulary(), tables()["people"]["kinds"]
+    similarity = SCALE * np.stack([words.vector(kind) for kind in kinds]) @ region.embedding
+    return np.column_stack([similarity, np.eye(len(kinds), dtype=np.float32)])
+
+
+def _kinds(region: Region) -> dict[str, float]:
+    shares = softmax(kind_features(region) @ region.view.weights.people)
+    return dict(zip(tables()["people"]["kinds"], shares.tolist(), strict=True))
+
+
+def _shares(region: Region, names: list[str], rarest: float) -> dict[str, float]:
+    return dict(zip(names, softmax(region.view.name_logits(region.embedding, names, rarest)).tolist(), strict=True))
+
+
+def probability_of_class(region: Region, name: str) -> float:
+    """Given that the region is what its label says."""
+    if name == "object" or name in lineage(region.label):
+        return 1.0
+    if not could_be(region, name):
+        return 0.0
+    names = list(dict.fromkeys([*_names(region), *[name] * (region.label in lineage(name))]))
+    if region.label == PERSON:
+        people = tables()["people"]
+        kind = next((kind for kind in people["kinds"] if name in people.get(kind, ())), name)
+        if holding := [other for other in people["kinds"] if kind in lineage(other)]:
+            shares = _kinds(region)
+            return sum(shares[other] for other in holding)
+        # A skier is also a man or a woman, so those are no rivals.
+        names = [other for other in names if other == name or set(people["kinds"]).isdisjoint(lineage(other))]
+    holding = [other for other in names if name in lineage(other)]
+    wider = [other for other in lineage(name) if other != region.label]
+    return contest(_shares(region, names, _RAREST), holding, wider)
+
+
+def best_name(region: Region, under: str) -> tuple[str, float]:
+    """The likeliest answer to "which `under` is it?", and its probability. It is `under` only if no name is narrower."""
+    names = _names(region)
+    narrower = [name for name in names if name not in (under, PERSON) and under in (*lineage(name), "object")]
+    if not narrower:
+        return under, 0.0
+    # Where "cup" is the question, "just a cup" is no answer, but it is a rival. Nobody is just a person.
+    shares = _shares(region, [*narrower, *[under] * (under in names and under != PERSON)], 0.0)
+    name = max(narrower, key=shares.__getitem__)
+    if region.label == PERSON and under in (PERSON, "object") and name in (kinds := _kinds(region)):
+        return max(kinds.items(), key=lambda item: item[1])
+    return name, sum(share for other, share in shares.items() if name in lineage(other))

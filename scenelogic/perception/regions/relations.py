@@ -1,0 +1,85 @@
+"""The probability of a relation: the pair network's, and for an action also the encoder's look at the pair."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from scenelogic.knowledge.lexicon import lexicon
+from scenelogic.perception.regions.boxes import union
+from scenelogic.perception.regions.calibration import SCALE, sigmoid
+from scenelogic.perception.regions.encoder import Floats
+from scenelogic.perception.regions.pairs import ANY_RELATION, pair_geometry, pair_network
+from scenelogic.perception.regions.properties import probability_of_value
+from scenelogic.perception.regions.region import Region
+from scenelogic.perception.regions.vocabulary import prompt_vector, vocabulary
+from scenelogic.perception.regions.words import PERSON, is_action, lineage, tables
+
+Pair = tuple[Region, Region]
+
+# Only the likeliest pairs get a close-up.
+_MOST_CLOSE_UPS, _LEAST_LOGIT = 4, -1.5
+
+
+def _output(relation: str) -> tuple[str, bool] | None:
+    """The network's nearest output, and whether subject and object swap for it."""
+    implied = [(relation, False), *lexicon().implied_relations(relation)]
+    nearest = next((item for item in implied if item[0] in pair_network().relations.keys() - {ANY_RELATION}), None)
+    return nearest or ((ANY_RELATION, False) if is_action(relation) else None)
+
+
+def is_estimated(relation: str) -> bool:
+    return _output(relation) is not None
+
+
+def needs_close_up(relation: str) -> bool:
+    """Boxes settle where a thing is, as in "sitting on", but not what it does, as in "feeding"."""
+    lists = tables()["relations"]
+    implied = {relation, *(name for name, flipped in lexicon().implied_relations(relation) if not flipped)}
+    return is_action(relation) and implied.isdisjoint([*lists["geometric"], *lists["evident"]])
+
+
+def pair_logits(pairs: Sequence[Pair], relation: str) -> Floats:
+    """From boxes and classes alone."""
+    words, network = vocabulary(), pair_network()
+    output, flipped = _output(relation) or (ANY_RELATION, False)
+    ends = [[pair[end != flipped] for pair in pairs] for end in (False, True)]
+    geometry = pair_geometry(*(np.array([region.edges for region in end], dtype=np.float32) for end in ends))
+    vectors = (np.stack([words.vector(region.label) for region in end]) for end in ends)
+    return network.logits(geometry, *vectors)[:, network.relations[output]]
+
+
+def action_evidence(pair: Pair, relation: str, logit: float) -> Floats:
+    """The features of an action: how much better its prompt fits a close-up of the pair than one without a verb."""
+    subject, object_ = pair
+    close_up = subject.view.close_up(union(subject.edges, object_.edges))
+    phrases = (relation, *tables()["relations"]["neutral"])
+    own, *neutral = (SCALE * close_up @ prompt_vector("relation", subject.label, p, object_.label) for p in phrases)
+    is_known = relation in pair_network().relations
+    return np.array([logit * is_known, own - np.mean(neutral), is_known, not is_known], dtype=np.float32)
+
+
+def relation_probabilities(pairs: Sequence[Pair], relation: str) -> list[float]:
+    if not pairs:
+        return []
+    logits = pair_logits(pairs, relation)
+    if needs_close_up(relation):
+        return list(map(sigmoid, _looked_at(pairs, relation, logits)))
+    pose = relation.partition(" ")[0]
+    probabilities = list(map(sigmoid, logits))
+    for index, (subject, _) in enumerate(pairs):
+        # A cup "sits" on a table in any pose, but a man who sits on a bench does not stand on it.
+        if pose in lexicon().values("pose") and PERSON in lineage(subject.label):
+            probabilities[index] = min(probabilities[index], probability_of_value(subject, pose) or 0.0)
+    return probabilities
+
+
+def _looked_at(pairs: Sequence[Pair], relation: str, logits: Floats) -> Floats:
+    # What gets no close-up is at best in doubt.
+    judged = np.minimum(logits, 0)
+    for index in np.argsort(-logits, kind="stable")[:_MOST_CLOSE_UPS]:
+        if logits[index] >= _LEAST_LOGIT:
+            judged[index] = action_evidence(pairs[index], relation, logits[index]) @ pairs[index][0].view.weights.action
+            if relation not in pair_network().relations:
+                # A new verb must fit, and so must the plainer relation that stood in for it.
+                judged[index] = min(judged[index], logits[index])
+    return judged

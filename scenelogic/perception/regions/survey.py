@@ -1,0 +1,89 @@
+"""Which regions of a photograph could be of a class: the detector's instances, and what the encoder finds."""
+
+from collections.abc import Collection, Iterator
+
+from scenelogic.grammar.graph import ANY_CLASS
+from scenelogic.knowledge.lexicon import lexicon
+from scenelogic.perception.regions.boxes import area, edges_of, overlap, shared_area
+from scenelogic.perception.regions.finding import find, suggested
+from scenelogic.perception.regions.naming import could_be, probability_of_class
+from scenelogic.perception.regions.region import Region
+from scenelogic.perception.regions.setting import find_setting, is_setting
+from scenelogic.perception.regions.view import View
+from scenelogic.perception.regions.vocabulary import vocabulary
+from scenelogic.perception.regions.words import PERSON, is_visual_class, lineage
+from scenelogic.scenes.scene import Scene
+
+# How many of a category's classes are looked for, of those that the cells suggest most.
+_OF_CATEGORY, OF_ANYTHING = 6, 24
+# Two regions are one thing if they overlap this much, or if one that may be the other has this share inside it.
+_SAME_OVERLAP, _INSIDE = 0.5, 0.5
+# The probability of a region that the detector should have found, but did not, is scaled by this.
+_OVERLOOKED = 0.2
+
+
+class Survey:
+    """`prompted` are the classes that the question names. With `overruling`, as a guess needs, the detector may be wrong."""
+
+    def __init__(self, view: View, scene: Scene, prompted: Collection[str], overruling: bool) -> None:
+        words, self.view, self._overruling = lexicon(), view, overruling
+        self._prompted = prompted
+        self.size = scene.size or view.picture.size
+        self.instances = [
+            Region(view, words.noun(item.name), edges_of(item.box, self.size), 1.0, item)
+            for item in scene.objects
+            if item.box
+        ]
+        listed = scene.coverage.classes
+        self.categories = frozenset(map(words.noun, listed if isinstance(listed, tuple) else ()))
+        self._people = tuple(region.edges for region in self.instances if PERSON in lineage(region.label))
+
+    def covers(self, name: str) -> bool:
+        return name in self.categories or is_visual_class(name)
+
+    def probability(self, region: Region, name: str) -> float:
+        """That the region is of the class, if it is anything. The detector has the last word on its own classes."""
+        if name in self.categories and not self._overruling:
+            return float(name in lineage(region.label))
+        return probability_of_class(region, name) if self.covers(name) or name == ANY_CLASS else 0.0
+
+    def presence(self, region: Region) -> float:
+        overlooked = not region.instance and self._is_detected(region.label)
+        is_prompted = region.label in self._prompted
+        return min(region.probability, 1.0 if is_prompted else region.unprompted) * (_OVERLOOKED if overlooked else 1)
+
+    def _is_detected(self, name: str) -> bool:
+        return not self.categories.isdisjoint(lineage(name))
+
+    def search(self, name: str) -> list[Region]:
+        """The regions of the class that are none of the detector's instances, likeliest first."""
+        if name != ANY_CLASS and (not is_visual_class(name) or (self._is_detected(name) and not self._overruling)):
+            return []
+        if is_setting(name):
+            return [find_setting(self.view, name)]
+        kept: list[Region] = []
+        for region in sorted(self._found(name), key=lambda region: -self.presence(region)):
+            if not any(self._is_same(region, other, name) for other in (*self.instances, *kept)):
+                kept.append(region)
+        return kept
+
+    def _found(self, name: str) -> Iterator[Region]:
+        classes = vocabulary().basic_classes(name) or [name]
+        if len(classes) > 1:
+            # Among all things, those that the detector overlooked would only crowd out the rest.
+            if not self._overruling or name == ANY_CLASS:
+                classes = [other for other in classes if not self._is_detected(other)]
+            classes = suggested(self.view, classes, OF_ANYTHING if name == ANY_CLASS else _OF_CATEGORY)
+        for other in classes:
+            yield from find(self.view, other, self._people)
+
+    @staticmethod
+    def _is_same(region: Region, other: Region, name: str) -> bool:
+        is_inside = shared_area(region.edges, other.edges) >= _INSIDE * area(region.edges)
+        coincides = overlap(region.edges, other.edges) >= _SAME_OVERLAP
+        if not other.instance:
+            return coincides
+        if could_be(other, region.label) or other.label in lineage(region.label):
+            return is_inside or coincides
+        # A "deer" on the detector's dog is that dog, but a shirt on a person is no person.
+        return name in lineage(other.label) and (is_inside or coincides)

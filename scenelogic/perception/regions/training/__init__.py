@@ -1,0 +1,1 @@
+"""Rebuild the shipped files in data/ from GQA scene graphs."""

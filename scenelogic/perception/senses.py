@@ -1,0 +1,20 @@
+"""The Senses type: the models and folders that a user has chosen for perceiving."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from scenelogic.perception.estimator import Estimator
+
+
+@dataclass(frozen=True, slots=True)
+class Senses:
+    """The defaults are the shipped render network and DETR."""
+
+    # A retrained render network, or Path("photo") or Path("clevr") to say what an image is.
+    model: Path | None = None
+    # Another detector for photographs, and the score that its instances must reach.
+    detector: str | None = None
+    detector_score: float | None = None
+    estimators: tuple[Estimator, ...] = ()
+    # Where the images of annotation files are.
+    images: Path | None = None
