@@ -4,7 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from scenelogic.api import ask, batch, parse, perceive, program
+    from scenelogic.api import (
+        ask,
+        batch,
+        check_rules,
+        import_knowledge,
+        inspect,
+        locate,
+        parse,
+        perceive,
+        program,
+        query_knowledge,
+        vocabulary,
+    )
     from scenelogic.errors import ScenelogicError
     from scenelogic.pipeline import Engine, Job
     from scenelogic.result import Binding, Reading, Result
@@ -25,10 +37,16 @@ __all__ = [
     "ScenelogicError",
     "ask",
     "batch",
+    "check_rules",
+    "import_knowledge",
+    "inspect",
+    "locate",
     "parse",
     "perceive",
     "program",
+    "query_knowledge",
     "scene_json",
+    "vocabulary",
 ]
 _MODULES = ("errors", "result", "scenes.scene", "scenes.native", "pipeline", "api")
 

@@ -11,7 +11,7 @@
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from scenelogic.errors import NotUnderstood
 from scenelogic.perception import Estimator
@@ -19,6 +19,10 @@ from scenelogic.pipeline import Engine, FilePath, Job
 from scenelogic.result import Reading, Result
 from scenelogic.runner.batch import read_jobs, run_jobs
 from scenelogic.scenes.scene import Scene
+
+if TYPE_CHECKING:
+    from scenelogic.inspection import Inspection
+    from scenelogic.reasoner.vocabulary import Vocabulary
 
 
 class Options(TypedDict, total=False):
@@ -28,6 +32,7 @@ class Options(TypedDict, total=False):
     mapper: FilePath | None
     perception: FilePath | None
     timeout: float
+    knowledge: FilePath | None
     detector: FilePath | None
     detector_score: float | None
     estimators: Iterable[str | Path | Estimator]
@@ -47,6 +52,73 @@ def ask(
 ) -> Result:
     """Answer a question, or a token sequence, about an image or annotations. Bad input raises a ScenelogicError."""
     return Engine(**options).ask(Job(source, question, scene, graph), guess=guess, full=full)
+
+
+def inspect(
+    source: FilePath | Scene,
+    question: str | None = None,
+    *,
+    graph: str | None = None,
+    scene: str | int | None = None,
+    guess: bool = False,
+    full: bool = False,
+    **options: Unpack[Options],
+) -> "Inspection":
+    """As `ask`, but the result comes with `why()`, `why_not(answer)`, `picture()` and `html()`."""
+    from scenelogic.inspection import Inspection
+
+    engine, job = Engine(**options), Job(source, question, scene, graph)
+    return Inspection(engine, job, engine.ask(job, guess=guess, full=full))
+
+
+def locate(
+    source: FilePath | Scene,
+    description: str | None = None,
+    *,
+    graph: str | None = None,
+    scene: str | int | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """The objects of a referring expression, in `objects`. The answer lists their ids."""
+    from scenelogic import inspection
+
+    return inspection.locate(Engine(**options), Job(source, description, scene, graph))
+
+
+def vocabulary(
+    source: FilePath | Scene | None = None, *, scene: str | int | None = None, **options: Unpack[Options]
+) -> "Vocabulary":
+    """The words that can be asked of a source, or without one the everyday vocabulary, with those of the rules."""
+    from scenelogic.reasoner.vocabulary import vocabulary
+
+    engine = Engine(**options)
+    facts = None if source is None else engine.perceive(source, scene)
+    return vocabulary(facts.rules if facts else engine.rule_set("everyday"), facts, engine.timeout)
+
+
+def check_rules(
+    source: FilePath | Scene | None = None, *, scene: str | int | None = None, **options: Unpack[Options]
+) -> list[str]:
+    """Raise a ScenelogicError for faults in `rules`. With a source, list the labels that it does not cover."""
+    from scenelogic.reasoner.vocabulary import uncovered_labels
+
+    engine = Engine(**options)
+    return [] if source is None else uncovered_labels(engine.perceive(source, scene), engine.timeout)
+
+
+def import_knowledge(dump: FilePath, *, knowledge: FilePath | None = None) -> int:
+    """Add ConceptNet's dump to the commonsense store, and give the number of triples that it then holds."""
+    from scenelogic.knowledge.store import import_triples, store_path
+
+    return import_triples(Path(dump), store_path(knowledge))
+
+
+def query_knowledge(subject: str, relation: str, object: str, *, knowledge: FilePath | None = None) -> list[str]:
+    """The values of the one part of the triple that is "?"."""
+    from scenelogic.knowledge.commonsense import query
+    from scenelogic.knowledge.store import store_path
+
+    return query(subject, relation, object, store_path(knowledge))
 
 
 def parse(question: str, **options: Unpack[Options]) -> Reading:

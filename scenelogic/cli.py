@@ -1,14 +1,14 @@
 """The command line: options and printing. Each command imports what it needs, to start quickly."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 import scenelogic
-from scenelogic.errors import NotUnderstood, ScenelogicError
+from scenelogic.errors import NotUnderstood, ScenelogicError, needs_extra
 
 F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
@@ -53,6 +53,9 @@ timeout_option = click.option(
     metavar="SECONDS",
     help="The time limit for solving.",
 )
+knowledge_option = click.option(
+    "--knowledge", type=PATH, metavar="FILE", help="A commonsense store other than the default."
+)
 scene_option = click.option("--scene", metavar="ID", help="One scene of a file that has many, by id or image name.")
 graph_option = click.option("--graph", metavar="TOKENS", help="A token sequence, in place of the question.")
 guess_option = click.option("--guess", is_flag=True, help="Give a best guess, marked as one, where there is no answer.")
@@ -65,12 +68,14 @@ def perception_options(command: F) -> F:
 
 
 def engine_options(command: F) -> F:
-    return rules_option(mapper_option(perception_options(timeout_option(command))))
+    return rules_option(mapper_option(perception_options(timeout_option(knowledge_option(command)))))
 
 
 def question_arguments(command: F) -> F:
     question = click.argument("question", required=False)
-    return click.argument("source", type=PATH)(question(graph_option(scene_option(images_option(engine_options(command))))))
+    return click.argument("source", type=PATH)(
+        question(graph_option(scene_option(images_option(engine_options(command)))))
+    )
 
 
 def note(text: str) -> None:
@@ -105,19 +110,169 @@ def cli() -> None:
 @guess_option
 @guess_model_option
 @full_option
+@click.option("--why", is_flag=True, help="Print the derivation, down to the source's facts.")
+@click.option("--why-not", metavar="ANSWER", help="Print the smallest change to the scene that would give this answer.")
+@click.option("--draw", type=PATH, metavar="FILE", help="Write a picture with each node's objects marked.")
+@click.option("--html", type=PATH, metavar="FILE", help="Write a page with picture, graph, derivation and program.")
 @json_option
-def ask(as_json: bool, **arguments: Any) -> None:
+def ask(as_json: bool, why: bool, why_not: str | None, draw: Path | None, html: Path | None, **arguments: Any) -> None:
     """Answer a question about SOURCE. The explanation goes to stderr."""
     click.get_current_context().meta["json"] = as_json
-    result = scenelogic.ask(**arguments)
+    inspection = scenelogic.inspect(**arguments)
+    result = inspection.result
+    details: dict[str, list[str] | None] = {"why": inspection.why_lines()} if why else {}
+    if why_not is not None and result.graph:
+        edited = inspection.why_not(why_not)
+        details["why_not"] = edited and list(edited.changes)
+    if draw:
+        inspection.save_picture(draw)
+    if html:
+        inspection.save_html(html)
     if as_json:
-        click.echo(result.to_json())
-    elif result.answer is None:
+        click.echo(result.to_json(**details))
+    else:
+        print_result(result)
+        for line in details.get("why") or ():
+            click.echo(line)
+        if "why_not" in details:
+            print_changes(str(why_not), details["why_not"])
+    sys.exit(NO_ANSWER if result.answer is None else 0)
+
+
+def print_result(result: "scenelogic.Result") -> None:
+    if result.answer is None:
         click.echo(f"{result.status}: {result.explanation}")
     else:
         click.echo((result.full_answer or result.answer) + " (guessed)" * (result.status == "guessed"))
         note(result.explanation)
+
+
+def print_changes(answer: str, changes: Sequence[str] | None) -> None:
+    if changes:
+        click.echo("\n  ".join([f"The answer would be {answer} after this change:", *changes]))
+    else:
+        click.echo(
+            f"No change to the scene was found that gives {answer}." if changes is None else "That is the answer."
+        )
+
+
+@cli.command()
+@question_arguments
+@json_option
+def locate(question: str | None, as_json: bool, **arguments: Any) -> None:
+    """Print the objects that a description refers to: id, name and box, between tabs."""
+    click.get_current_context().meta["json"] = as_json
+    result = scenelogic.locate(description=question, **arguments)
+    if as_json:
+        click.echo(result.to_json())
+    else:
+        for item in result.objects:
+            click.echo(f"{item.id}\t{item.name}\t{' '.join(map(str, item.box or ()))}".rstrip())
+        note(result.explanation if result.answer else f"{result.status}: {result.explanation}")
     sys.exit(NO_ANSWER if result.answer is None else 0)
+
+
+@cli.command()
+@click.argument("source", type=PATH)
+@scene_option
+@images_option
+@engine_options
+@guess_option
+@full_option
+def shell(source: Path, scene: str | None, guess: bool, full: bool, **options: Any) -> None:
+    """Ask one question after another. Follow-ups may say "it" and "them", and changed rule files are reloaded.
+
+    After a question, :why, :why-not ANSWER and :program look into it. :quit or Ctrl-D leaves.
+    """
+    from scenelogic.shell import Conversation, prompts
+
+    conversation = Conversation(source, scene, list(options["rules"]), lambda: scenelogic.Engine(**options))
+    last = None
+    for line in prompts():
+        command, _, argument = line.partition(" ")
+        try:
+            if conversation.reload():
+                note("Reloaded the rules.")
+            if not command.startswith(":"):
+                print_result((last := conversation.ask(line, guess=guess, full=full)).result)
+            elif last and command == ":why":
+                click.echo("\n".join(last.why_lines()))
+            elif last and command == ":why-not":
+                edited = last.why_not(argument)
+                print_changes(argument, edited and edited.changes)
+            elif last and command == ":program":
+                click.echo(last.program())
+            else:
+                note("Ask a question; then :why, :why-not ANSWER or :program. :quit leaves.")
+        except ScenelogicError as error:
+            note(str(error))
+
+
+@cli.command()
+@click.argument("source", type=PATH, required=False)
+@scene_option
+@rules_option
+@images_option
+@perception_options
+@json_option
+def vocabulary(as_json: bool, **arguments: Any) -> None:
+    """List the words that can be asked of SOURCE, or without one the whole everyday vocabulary."""
+    words = scenelogic.vocabulary(**arguments)
+    click.echo(to_json(words) if as_json else "\n".join(words.lines()))
+
+
+@cli.group()
+def rules() -> None:
+    """Check and list rule files."""
+
+
+@rules.command("check")
+@click.argument("file", type=PATH)
+@click.argument("source", type=PATH, required=False)
+@scene_option
+@rules_option
+@images_option
+@perception_options
+def check_rules(file: Path, rules: tuple[Path, ...], **arguments: Any) -> None:
+    """Report the faults in a rule file or folder, and the labels that SOURCE does not cover."""
+    click.echo("\n".join(scenelogic.check_rules(rules=[file, *rules], **arguments)) or f"{file}: no faults.")
+
+
+@rules.command("list")
+@rules_option
+def list_rules(rules: tuple[Path, ...]) -> None:
+    """List your rule files in the order of loading, then the engine's own with their topics."""
+    from scenelogic.reasoner.program import built_in_rules
+
+    for path in scenelogic.Engine(rules).rule_set("everyday").files:
+        click.echo(f"{path}\tyours")
+    for path, topic in built_in_rules().items():
+        click.echo(f"{path}\t{topic}")
+
+
+@cli.group()
+def knowledge() -> None:
+    """Commonsense from ConceptNet."""
+
+
+@knowledge.command("import")
+@click.argument("dump", type=PATH)
+@knowledge_option
+def import_knowledge(**arguments: Any) -> None:
+    """Add the English triples of ConceptNet's assertions file, plain or gzipped, to the store."""
+    click.echo(f"The store holds {scenelogic.import_knowledge(**arguments):,} triples.")
+
+
+@knowledge.command("query")
+@click.argument("subject")
+@click.argument("relation")
+@click.argument("object")
+@knowledge_option
+def query_knowledge(**arguments: Any) -> None:
+    """Give two parts of a triple and '?' for the third: horse IsA '?'"""
+    found = scenelogic.query_knowledge(**arguments)
+    click.echo("".join(f"{value}\n" for value in found), nl=False)
+    sys.exit(0 if found else NO_ANSWER)
 
 
 @cli.command()
@@ -229,6 +384,21 @@ def train_mapper(data: Path, out: Path, **recipe: Any) -> None:
 
     train_mapper(data, out, Recipe(**{name: value for name, value in recipe.items() if value is not None}))
     note(f"Use it with --mapper {out}")
+
+
+@train.command("perception")
+@click.option("--images", type=PATH, multiple=True, required=True, help="A folder of renders. May be repeated.")
+@click.option("--scenes", type=PATH, multiple=True, required=True, help="A CLEVR scene file. May be repeated.")
+@click.option("--out", type=PATH, required=True, metavar="DIR", help="Where to write the network, for --perception.")
+@click.option("--steps", type=click.IntRange(1), default=11_000, show_default=True)
+@click.option("--batch", "batch_size", type=click.IntRange(1), default=64, show_default=True)
+@click.option("--seed", type=int, default=0, show_default=True)
+def train_perception(out: Path, **arguments: Any) -> None:
+    """Train the network that sees CLEVR renders."""
+    with needs_extra("train", "Training"):
+        from scenelogic.perception.training import train
+    train(out=out, **arguments)
+    note(f"Use it with --perception {out}")
 
 
 @train.command("property")

@@ -2,8 +2,9 @@
 
 import codecs
 import gzip
+import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TypeVar, cast
@@ -57,3 +58,18 @@ def decoding(place: str) -> Iterator[None]:
         raise SourceError(f"{place}: it is nested too deeply.") from None
     except (msgspec.DecodeError, ValueError, OverflowError) as error:
         raise SourceError(f"{place}: {error}.") from None
+
+
+def write_whole(path: Path, data: bytes, inputs: Iterable[Path]) -> None:
+    """Write a file completely or not at all, and never over one of the command's own inputs."""
+    if path.exists() and any(path.samefile(other) for other in inputs):
+        raise SourceError(f"{path} is an input of this question. Choose another file to write.")
+    part = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # a device or a pipe, which must not be replaced
+        else:
+            part.write_bytes(data)
+            part.replace(path.resolve())
+    except OSError as error:
+        raise SourceError(f"{path} cannot be written: {error.strerror}.") from None

@@ -15,6 +15,7 @@ from scenelogic.grammar.graph import QuestionGraph
 from scenelogic.grammar.parser import parse_tokens
 from scenelogic.grammar.printer import print_tokens
 from scenelogic.knowledge.lexicon import lexicon
+from scenelogic.knowledge.uses import is_use, with_uses
 from scenelogic.mapper.words import check_question
 from scenelogic.perception import Estimator
 from scenelogic.perception.plugins import load_estimators, with_concepts
@@ -22,6 +23,7 @@ from scenelogic.perception.senses import Senses
 from scenelogic.reasoner.linking import link
 from scenelogic.reasoner.outcome import outcomes
 from scenelogic.reasoner.program import assemble
+from scenelogic.reasoner.repair import possible_repairs, repair
 from scenelogic.reasoner.rule_set import RuleSet
 from scenelogic.reasoner.scene_facts import SceneFacts, scene_facts
 from scenelogic.result import Reading, Result
@@ -64,7 +66,8 @@ class Engine:
     """Answers questions under one set of rules and models, which stay loaded between calls.
 
     `rules` are .lp files or folders of them. `mapper` and `perception` are folders of retrained models. `timeout`
-    limits the seconds that solving one program may take. docs/photographs.md describes `detector`, `detector_score`,
+    limits the seconds that solving one program may take. `knowledge` is a commonsense store other than the default.
+    docs/photographs.md describes `detector`, `detector_score`,
     `estimators`, `images` and `guess_model`.
     """
 
@@ -75,6 +78,7 @@ class Engine:
         mapper: FilePath | None = None,
         perception: FilePath | None = None,
         timeout: float = TIMEOUT,
+        knowledge: FilePath | None = None,
         detector: FilePath | None = None,
         detector_score: float | None = None,
         estimators: Iterable[str | Path | Estimator] = (),
@@ -91,6 +95,7 @@ class Engine:
             Path(images) if images else None,
         )
         self._guess_model = str(guess_model) if guess_model else None
+        self._knowledge = Path(knowledge) if knowledge else None
         self.timeout = timeout
         self.rule_set = lru_cache(maxsize=None)(
             lambda domain: with_concepts(self._load_rules(domain), self._senses.estimators)
@@ -118,6 +123,10 @@ class Engine:
         job = Job(source, scene=scene)
         return self._perceive_for(job, None, self._load(job))
 
+    def image(self, job: Job, scene: Scene) -> Path | None:
+        """The file with the pixels of the job's scene, if there is one."""
+        return None if isinstance(job.source, Scene) else image_of(Path(job.source), scene, self._senses)
+
     def parse(self, question: str) -> Reading:
         """How a question reads, apart from any scene."""
         task = self._begin(Job(Scene("", ()), question), {})
@@ -137,6 +146,9 @@ class Engine:
         """The graph and the facts that `ask` reasons on, or the result of a question that was not understood."""
         task = self._begin(job, {})
         self._map([task])
+        if task.graph and any(possible_repairs(task.facts)):
+            self._solve([task], full=False)
+            self._repair(task, guess=False, full=False)
         return (task.graph, task.facts) if task.graph else self._refuse(task)
 
     def program(self, job: Job) -> str | Result:
@@ -197,21 +209,36 @@ class Engine:
                 task.graph = link(task.graph, task.facts)
                 try:
                     task.facts = self._perceive_for(task.job, task.graph, task.facts)
+                    self._consult_commonsense(task, task.graph)
                 except ScenelogicError as error:
                     if not keep_errors:
                         raise
                     task.end = error
 
-    def _perceive_for(self, job: Job, graph: QuestionGraph | None, facts: SceneFacts, guessing: bool = False) -> SceneFacts:
+    def _perceive_for(
+        self, job: Job, graph: QuestionGraph | None, facts: SceneFacts, guessing: bool = False
+    ) -> SceneFacts:
         """Of an image, estimate only what the question and the rules read."""
         if isinstance(job.source, Scene):
             return facts
         scene = look_closer(Path(job.source), facts, graph, self._senses, guessing)
         return facts if scene is facts.scene else self._facts(scene)
 
+    def _consult_commonsense(self, task: _Task, graph: QuestionGraph) -> None:
+        facts = task.facts
+        labels = [c.label for node in graph.nodes for c in node.conditions if c.kind == "property"]
+        labels += [label for kind, label in facts.rules.depends if kind == "property"]
+        if uses := [label for label in dict.fromkeys(labels) if is_use(label) and not facts.knows("property", label)]:
+            from scenelogic.knowledge.store import store_path
+
+            if (store := store_path(self._knowledge)).exists() or self._knowledge:
+                task.facts = self._facts(with_uses(facts.scene, uses, facts.rules.words, store))
+            else:
+                task.notes.append("Uses come from a commonsense store. Make one with: scenelogic knowledge import DUMP")
+
     def _solve(self, tasks: list[_Task], full: bool) -> None:
         facts, graphs = tasks[0].facts, [task.graph for task in tasks if task.graph]
-        if len(tasks) > 1 and (full or facts.rules.has_several_models):
+        if len(tasks) > 1 and full:
             for task in tasks:
                 self._solve([task], full)
             return
@@ -230,15 +257,39 @@ class Engine:
                 if len(tasks) > 1 and not facts.rules.files:
                     self._solve([task], full)
             return
+        if len(tasks) > 1 and any(("ambiguous", ("models",)) in outcome.problems for outcome in found):
+            # Two models show that some questions are ambiguous, not that the others are not.
+            for task in tasks:
+                self._solve([task], full)
+            return
         for task, graph, outcome in zip(tasks, graphs, found, strict=True):
             result = conclude(outcome, graph, facts.scene)
             task.end = elaborate(result, outcome, graph, facts.scene) if full else result
+
+    def _repair(self, task: _Task, guess: bool, full: bool) -> None:
+        """Answer on the likeliest scene that keeps the question's premises. On a photograph, that is a guess."""
+        failed, is_render = task.end, task.facts.scene.domain == "clevr"
+        if not (task.graph and isinstance(failed, Result) and failed.status in ("false_premise", "ambiguous")):
+            return
+        if (guess or is_render) and (edited := repair(task.graph, task.facts, self.timeout)):
+            task.facts = self._facts(edited.scene)
+            self._solve([task], full)
+            if isinstance(task.end, Result) and task.end.answer:
+                explanation = f"{task.end.explanation} Repaired to keep the premises: {'; '.join(edited.changes)}."
+                task.end = replace(task.end, explanation=explanation, repairs=edited.changes)
+                if not is_render:
+                    explanation += f" Without the repair, the status is {failed.status}. {failed.explanation}"
+                    task.end = replace(task.end, status="guessed", explanation=explanation)
 
     @staticmethod
     def _refuse(task: _Task) -> Result:
         return Result("not_understood", None, None, (), task.refusal)
 
     def _finish(self, task: _Task, guess: bool, full: bool) -> Result | ScenelogicError:
+        try:
+            self._repair(task, guess, full)
+        except ScenelogicError as error:
+            return error
         result = task.end or self._refuse(task)
         if isinstance(result, ScenelogicError):
             return result
@@ -246,7 +297,7 @@ class Engine:
             result = replace(result, explanation=" ".join([result.explanation, *task.notes]))
         if full and not result.full_answer:
             result = replace(result, full_answer=result.explanation)
-        if not guess or result.status == "answered":
+        if not guess or result.answer is not None:
             return result
         try:
             return self._guess(task, result)
@@ -256,8 +307,7 @@ class Engine:
     def _guess(self, task: _Task, result: Result) -> Result:
         from scenelogic.reasoner.guessing import Guess, guess
 
-        source, model = task.job.source, self._guess_model
-        if model and not isinstance(source, Scene) and (image := image_of(Path(source), task.facts.scene, self._senses)):
+        if (model := self._guess_model) and (image := self.image(task.job, task.facts.scene)):
             from scenelogic.perception.guesser import model_guess
 
             question = task.job.question or (read_back(task.graph) if task.graph else "")

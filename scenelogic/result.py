@@ -39,10 +39,14 @@ class Result:
     explanation: str
     # A whole sentence, with `full`.
     full_answer: str | None = None
+    # The changes to uncertain perceived facts that the question's premises called for.
+    repairs: tuple[str, ...] = ()
 
-    def to_json(self) -> str:
+    def to_json(self, **details: object) -> str:
         """One line of JSON, as `ask --json` and `batch` print it."""
-        record = msgspec.to_builtins(self)
+        record = msgspec.to_builtins(self) | details
         if self.full_answer is None:
             del record["full_answer"]
+        if not self.repairs:
+            del record["repairs"]
         return msgspec.json.format(msgspec.json.encode(record), indent=0).decode()

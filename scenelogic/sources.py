@@ -42,7 +42,7 @@ def load_scene(path: Path, scene: str | int | None, senses: Senses) -> Scene:
 
         found = detect_with(path, senses)
     else:
-        found = perceive(path, types=(), model=senses.model)
+        found = perceive(path, model=senses.model)
     if scene is not None and str(scene) not in (path.name, path.stem, "0"):
         raise SourceError(f"{path} is one image and has no scene '{scene}'. Leave out --scene.")
     return found

@@ -135,9 +135,7 @@ def evaluate(benchmark: Benchmark, engine: Engine) -> Report:
         right.update(groups * is_right(question, result))
         statuses[result.status] += 1
     if not total:
-        raise SourceError(
-            f"{benchmark.questions}: none of its questions has an answer and a scene or image here."
-        )
+        raise SourceError(f"{benchmark.questions}: none of its questions has an answer and a scene or image here.")
 
     def share(part: int, whole: int) -> float | None:
         return round(100 * part / whole, 2) if whole else None

@@ -31,6 +31,14 @@ def listing(items: Iterable[str], conjunction: str = "and") -> str:
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def object_name(scene: Scene, index: Any) -> str:
+    """How explanations name the object with this number in the program."""
+    if not (isinstance(index, int) and 0 <= index < len(scene.objects)):
+        return "the scene" if index == ("scene",) else f"object {index}"
+    item = scene.objects[index]
+    return f"the {item.name}" if item.id == item.name else f"{item.name} #{item.id}"
+
+
 def conclude(outcome: Outcome, graph: QuestionGraph, scene: Scene) -> Result:
     objects = tuple(
         Binding(node, scene.objects[index].id, scene.objects[index].name, scene.objects[index].box)
@@ -54,9 +62,7 @@ class _Causes:
         self.outcome, self.graph, self.scene = outcome, graph, scene
 
     def name(self, index: Any) -> str:
-        if isinstance(index, int) and 0 <= index < len(self.scene.objects):
-            return f"{self.scene.objects[index].name} #{self.scene.objects[index].id}"
-        return "the scene"
+        return object_name(self.scene, index)
 
     def described(self, node: int, many: bool = False) -> str:
         phrases = Phrases(self.graph)
@@ -110,10 +116,10 @@ class _Causes:
             case ("tie",):
                 return f"There is a tie between {listing(self.outcome.offered)}."
             case ("unrecorded", type_, _):
-                names = (self.name(index) for _, _, index in self.all_of("unrecorded"))
+                names = [self.name(index) for _, _, index in self.all_of("unrecorded")]
                 return f"No {type_} is recorded for {listing(names, 'or')}."
             case ("group", _):
-                names = (self.name(index) for _, index in self.all_of("group"))
+                names = [self.name(index) for _, index in self.all_of("group")]
                 return f"The number is not recorded: {listing(names)} stands for several objects."
             case ("nothing_common", _):
                 return "They agree on no recorded property."

@@ -6,9 +6,10 @@
 """
 
 from scenelogic.grammar.facts import PLACES
-from scenelogic.grammar.graph import ANY_CLASS, CONNECTIVES, Condition, Edge, Node, QuestionGraph, Role
+from scenelogic.grammar.graph import ANY_CLASS, CONNECTIVES, SCENE_CLASS, Condition, Edge, Node, QuestionGraph, Role
 from scenelogic.grammar.layout import lay_out
 from scenelogic.knowledge.forms import plural
+from scenelogic.knowledge.uses import is_use
 
 _RELATIONS = {
     "left": "left of",
@@ -102,17 +103,17 @@ class Phrases:
         if node.index in self.said:
             return f"those {plural(node.label)}" if many else f"that {node.label}"
         noun = self.noun(node, many)
+        if node.label == SCENE_CLASS:
+            return f"the {noun}"
         if node.count and not node.twins:
             noun = f"{node.count} {noun}"
         if node.quantifier:
             amount = (
                 f"{node.quantifier.name} {'' if node.quantifier.number is None else node.quantifier.number}".strip()
             )
-            return (
-                f"{amount.replace('no', 'none') if amount == 'no' else amount} of the {noun}"
-                if node.definite
-                else f"{amount} {noun}"
-            )
+            if node.definite:
+                return f"{'none' if amount == 'no' else amount} of the {noun}"
+            return f"{amount} {noun}"
         return f"the {noun}" if node.definite else noun if many else indefinite(noun)
 
     def noun(self, node: Node, many: bool = False) -> str:
@@ -135,9 +136,8 @@ class Phrases:
             if node.rank.anchor is None:
                 words.insert(0, scale)
             else:
-                clauses.append(
-                    f"{scale} {'to' if node.rank.scale == 'closest' else 'from'} {self.phrase(self.nodes[node.rank.anchor])}"
-                )
+                anchor = self.phrase(self.nodes[node.rank.anchor])
+                clauses.append(f"{scale} {'to' if node.rank.scale == 'closest' else 'from'} {anchor}")
         return " ".join(words) + " and".join(
             f" that {clause.removeprefix('~')}" if clause[0] == "~" else f" that {'are' if many else 'is'} {clause}"
             for clause in clauses
@@ -145,7 +145,8 @@ class Phrases:
 
     @staticmethod
     def is_adjective(condition: Condition) -> bool:
-        return condition.kind == "property" and not condition.negated and condition.label not in PLACES
+        label = condition.label
+        return condition.kind == "property" and not (condition.negated or label in PLACES or is_use(label))
 
     def predicates(self, node: Node, role: Role) -> list[str]:
         """What follows "is". In a description, a leading ~ marks a clause with a subject of its own."""

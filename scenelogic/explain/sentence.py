@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from scenelogic.explain.causes import listing
+from scenelogic.explain.causes import listing, object_name
 from scenelogic.explain.reading import Phrases, indefinite, read_back, relation_phrase
 from scenelogic.grammar.facts import NODE_STRIDE, Concept
 from scenelogic.grammar.graph import QuestionGraph
@@ -25,8 +25,8 @@ def failure_inputs(facts: SceneFacts, graphs: list[QuestionGraph]) -> tuple[list
     relations = sorted({*_OFFERED, *facts.stated}) if any(graph.edges for graph in graphs) else []
     lines = [f"offers({quote(relation)})." for relation in relations]
     for label in sorted({node.label for graph in graphs for node in graph.nodes} - facts.classes):
-        # The nearest superclass that the scene has.
-        for parent in [ancestor for ancestor in words.ancestors(label) if ancestor in facts.classes][:1]:
+        # The widest superclass that the scene has: for a man, person rather than adult.
+        for parent in [ancestor for ancestor in words.ancestors(label) if ancestor in facts.classes][-1:]:
             lines.append(f"is_a({quote(label)},{quote(parent)}).")
     return lines, [("relation", relation) for relation in relations]
 
@@ -74,7 +74,7 @@ class _Failure:
             self.shown.setdefault(name, []).append(rest)
 
     def name(self, index: int) -> str:
-        return f"{self.scene.objects[index].name} #{self.scene.objects[index].id}"
+        return object_name(self.scene, index)
 
     def sentences(self) -> Iterator[str]:
         for node in self.graph.nodes:

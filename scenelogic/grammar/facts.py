@@ -104,6 +104,8 @@ class _Writer:
             self.fact(f"counted({name}).")
             return f"count({name})"
         self.topic("sets")
+        if operator == "common" or (type_ and operator != "distinct"):
+            self.fact(f"presumed({name}).")
         if operator == "common":
             return f"common({name})"
         if type_:
@@ -224,7 +226,9 @@ class _Writer:
             steps.append(f"included({name})")
         self.describe(name, node.label, conditions, steps)
 
-        if node.definite or referent or (node.quantifier and node.quantifier.name in _UNIVERSAL):
+        if node.quantifier and node.quantifier.name in _UNIVERSAL:
+            self.fact(f"presumed({name}). universal({name}).")
+        elif node.definite or referent:
             self.fact(f"{'needed' if context.needed else 'presumed'}({name}).")
         if node.definite and node.count and not node.twins:
             self.fact(f"numbers({name},{node.count}).")

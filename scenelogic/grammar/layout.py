@@ -46,11 +46,13 @@ def lay_out(graph: QuestionGraph) -> Layout:
     referenced = {index for node in graph.nodes for index in node.references()}
     heads = [node.index for node in graph.nodes if node.asked and node.index not in referenced]
     roots = referenced | set(heads)
-    # Where nothing is asked, a super node is the likeliest head, then the first node.
-    for node in sorted(graph.nodes, key=lambda node: not node.members):
-        if node.index not in roots and node.index not in _reached(heads, nodes, neighbours):
-            heads.append(node.index)
-            roots.add(node.index)
+    # Where nothing is asked, the head is the first node from which the most can be reached: a super node, if its
+    # members hang on to the rest.
+    while loose := nodes.keys() - roots - _reached(heads, nodes, neighbours):
+        heads.append(
+            max(filter(loose.__contains__, nodes), key=lambda index: len(_reached([index], nodes, neighbours)))
+        )
+        roots.add(heads[-1])
 
     owned: dict[int, list[Edge]] = {index: [] for index in nodes}
     cycles: dict[int, Cycle] = {}
@@ -155,7 +157,7 @@ def _check_node(layout: Layout, node: Node, is_clause: bool, alone: bool) -> Non
     # A choice may name its property type, and a sum may say that it is a number.
     asks = node.claims + (node.chooses or bool(node.query)) + len(arithmetic)
     asks += bool(operator) and not (arithmetic and operator == "number")
-    gives_value = node.query or node.chooses or {"plus", "minus"} & set(arithmetic)
+    gives_value = bool(node.query or node.chooses or {"plus", "minus"} & set(arithmetic))
     gives_value = gives_value or (operator not in (None, "same", "different") and not arithmetic)
     roles = [condition.role for condition in node.conditions] + [edge.role for edge in layout.edges[node.index]]
     proportional = node.quantifier and node.quantifier.name in ("all", "not all", "most", "half", "only")

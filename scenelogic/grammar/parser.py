@@ -38,7 +38,7 @@ def parse_tokens(text: str) -> QuestionGraph:
         tree = token_grammar().parse(text)
     except UnexpectedCharacters as error:
         stray = text[error.pos_in_stream :].replace(",", " ").split()[0]
-        builder.fail(error.pos_in_stream, f"'{stray}' is no token of the graph language")
+        builder.fail(error.pos_in_stream or 0, f"'{stray}' is no token of the graph language")
     except UnexpectedToken as error:
         expected = " or ".join(word for name, word in _EXPECTED.items() if name in error.expected)
         hint = f"; expected {expected}" if expected and "QUERY" not in error.expected else ""
@@ -69,7 +69,7 @@ class _Builder:
         excerpt = "".join(" " if c.isspace() else c for c in self.text[start : position + _CARET_CONTEXT])
         raise GraphError(f"Malformed graph: {cause}.\n  {excerpt}\n  {' ' * (position - start)}^") from None
 
-    def build(self, tree: Tree[Any]) -> QuestionGraph:
+    def build(self, tree: Any) -> QuestionGraph:
         numbered = [node.children[1] for node in tree.children if node.data == "numbered"]
         self.last_index = max((self.number(token, MAX_INDEX) for token in numbered), default=0)
         for node in tree.children:
@@ -95,7 +95,7 @@ class _Builder:
         self.pointers.append(target)
         return self.number(target, MAX_INDEX)
 
-    def node(self, tree: Tree[Any]) -> int:
+    def node(self, tree: Any) -> int:
         if tree.data == "numbered":
             _, place, label, *rest = tree.children
             index = int(place)
@@ -117,7 +117,7 @@ class _Builder:
             fields["definite"] = True
         return index
 
-    def condition(self, fields: dict[str, Any], tree: Tree[Any]) -> None:
+    def condition(self, fields: dict[str, Any], tree: Any) -> None:
         prefix, token, label, *target = tree.children
         role: Role = "option" if prefix == "<option>" else "claim" if "claims" in fields else "description"
         if role == "option":
@@ -138,7 +138,7 @@ class _Builder:
         subject, object_ = (index, other) if token == "<rp>" else (other, index)
         self.written.append((index, Edge(subject, _words(label), object_, prefix == "<not>", role), token))
 
-    def field(self, fields: dict[str, Any], tree: Tree[Any]) -> None:
+    def field(self, fields: dict[str, Any], tree: Any) -> None:
         token, *rest = tree.children
         value: object
         match token.type:

@@ -92,6 +92,9 @@ class Decoder:
         }
         past = [np.zeros((len(questions), heads, 0, size // heads), np.float32)] * (2 * layers)
 
+        spellings = np.array([[*words, *[""] * (kinds.shape[1] - len(words))] for words in questions])
+        repeats = spellings[:, :, None] == spellings[:, None, :]
+
         start = automaton.start if may_refuse else automaton.graph_start
         # Each row of the batch is a question's index, a state, the actions so far and their score.
         rows: list[tuple[int, State, tuple[int, ...], float]] = [(q, start, (), 0.0) for q in range(len(questions))]
@@ -111,6 +114,7 @@ class Decoder:
             kind = kinds[owners]
             copyable = np.where(kind == 2, allowed[:, -1:], allowed[:, -2:-1]) & (kind > 0)
             scores = np.where(np.concatenate([allowed[:, :fixed], copyable], 1), scores, -np.inf)
+            _pool_repeats(scores[:, fixed:], repeats[owners])
             if not may_refuse and not rows[0][2]:
                 scores -= scores.max(1, keepdims=True)
             best = scores.argmax(1)[:, None] if width == 1 else np.argsort(-scores, 1)[:, :width]
@@ -144,3 +148,11 @@ class Decoder:
                 fixed_feed = {name: array[parents] for name, array in fixed_feed.items()}
             rows = extended
         return found
+
+
+def _pool_repeats(scores: Any, repeats: Any) -> None:
+    """Copying either "cube" of a question writes the same graph, so the likelier one takes the chance of both."""
+    chances = np.exp(scores)[:, None, :] * repeats
+    leads = chances.argmax(2) == np.arange(scores.shape[1])
+    with np.errstate(divide="ignore"):
+        scores[:] = np.log(chances.sum(2) * leads)

@@ -12,7 +12,7 @@ from scenelogic.grammar.parser import parse_tokens
 from scenelogic.grammar.printer import meaning
 from scenelogic.knowledge.lexicon import lexicon, number
 from scenelogic.mapper.automaton import REFUSE
-from scenelogic.mapper.coverage import Action, cue_words, dropped_words
+from scenelogic.mapper.coverage import Action, cue_words, dropped_words, is_invented
 from scenelogic.mapper.decoding import Decoder, Hypothesis
 from scenelogic.mapper.spelling import correct
 from scenelogic.mapper.words import MAX_WORDS, split_words
@@ -116,7 +116,8 @@ def _judge(words: Sequence[str], hypotheses: list[Hypothesis]) -> Mapping:
     for hypothesis in hypotheses:
         if hypothesis.actions[0] == REFUSE:
             continue
-        graph = None if dropped_words(words, hypothesis.actions) else _graph(words, hypothesis)
+        faithful = not (dropped_words(words, hypothesis.actions) or is_invented(words, hypothesis.actions))
+        graph = _graph(words, hypothesis) if faithful else None
         if graph:
             key = plain_meaning(graph) if len(hypotheses) > 1 else ""
             graph, probability = support.get(key, (graph, 0))

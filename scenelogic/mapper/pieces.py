@@ -13,7 +13,7 @@ MAX_PIECES = 512
 class Pieces:
     def __init__(self, vocabulary: Path) -> None:
         self._model = WordPiece.from_file(str(vocabulary), unk_token="[UNK]")
-        self._first, self._last = self._model.token_to_id("[CLS]"), self._model.token_to_id("[SEP]")
+        self._first, self._last = (self._model.token_to_id(mark) or 0 for mark in ("[CLS]", "[SEP]"))
         self._of_word = lru_cache(maxsize=65_536)(self._split)
 
     def _split(self, word: str) -> list[int]:

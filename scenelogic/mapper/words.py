@@ -18,6 +18,7 @@ _QUOTES = str.maketrans({"\u2019": "'", "\u2018": "'", "`": "'", "\u201c": " ", 
 _WORD = re.compile(r"\d+\.\d+|\w+(?:[-']\w+)*|(?<=s)'|[^\w\s']")
 _PAUSES = dict.fromkeys("?.!;:", ";") | dict.fromkeys(",()[]{}-/\u2013\u2014", ",")
 _FILLER = re.compile(
+    r"\b(?:true or false|yes or no)\b|\bor not$|"
     r"\b(?:in|within) (?:this|the|that) (?:picture|photo|photograph|image|scene|pic)\b(?! (?:frame|album|'s|of|on)\b)"
 )
 
@@ -47,4 +48,4 @@ def split_words(question: str) -> list[str]:
             words += ["non", word[4:]]
         else:
             words.append(_PAUSES.get(word, word))
-    return _FILLER.sub("", " ".join(words)).strip(" ,;").split()
+    return _FILLER.sub("", " ".join(words).strip(" ,;")).strip(" ,;").split()

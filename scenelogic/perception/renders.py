@@ -16,6 +16,7 @@ WIDTH, HEIGHT = 480, 320
 TYPES = ("shape", "color", "size", "material")
 OUTPUTS = ("presence", "edges", "ground", *TYPES)
 MIN_SCORE = 0.5
+MIN_ALTERNATIVE = 0.03
 # Cells that place their object this close together on the ground see the same one: real centres are 0.95 or more apart.
 SAME_PLACE = 0.6
 REMEDY = "Give --perception a folder written by 'scenelogic train perception', or one of the words photo and clevr."
@@ -49,6 +50,12 @@ def find_solids(picture: Picture, folder: Path) -> Scene:
                 position=(right, away, labels.heights[best["size"]]),
                 score=round(score, 3),
                 group=False,
+                alternatives=tuple(
+                    Attribute(value, kind, round(chance, 3))
+                    for kind in types
+                    for value, chance in zip(labels.values[kind], vote[kind].tolist(), strict=True)
+                    if value != best[kind] and chance >= MIN_ALTERNATIVE
+                ),
             )
         )
     return Scene("", tuple(objects), size=picture.size, coverage=Coverage("all", ()), domain="clevr")

@@ -126,7 +126,7 @@ def _link_condition(condition: Condition, class_name: str, facts: SceneFacts) ->
     if not is_value and stands_alone and facts.knows("class", name):
         return [Condition("class", name, condition.negated, condition.role)]
     parts = [words.value(part) for part in condition.label.split()]
-    if not is_value and _is_plain(condition) and condition.role != "option":
-        if all(facts.knows("property", part) or part in PLACES for part in parts):
-            return [replace(condition, label=part) for part in parts]
+    divisible = _is_plain(condition) and condition.role != "option"
+    if not is_value and divisible and all(facts.knows("property", part) or part in PLACES for part in parts):
+        return [replace(condition, label=part) for part in parts]
     return [replace(condition, label=value)]

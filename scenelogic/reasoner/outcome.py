@@ -1,6 +1,7 @@
 """Solve a program, and sort what its model says by question."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING
@@ -9,7 +10,7 @@ from scenelogic.errors import RuleError
 from scenelogic.grammar.facts import NODE_STRIDE
 from scenelogic.reasoner.rule_set import RuleSet
 from scenelogic.reasoner.scene_facts import SceneFacts
-from scenelogic.reasoner.solver import Atom, read_atoms, solve
+from scenelogic.reasoner.solver import Atom, read_atoms, solve, solve_for_disagreement, solve_for_optimum
 
 if TYPE_CHECKING:
     from scenelogic.reasoner.worker import Worker
@@ -47,7 +48,7 @@ def outcomes(program: str, questions: int, facts: SceneFacts, timeout: float) ->
     depth = max(map(int, _STAGES.findall(program))) + program.count(",bind(") - program.count(",bind(Node")
     if not rules.files and max(2, len(facts.scene.objects)) ** (2 + depth) <= _SAFE_WORK:
         return _sort(solve(program)[0], questions)
-    models = _solve_guarded(program, rules, timeout)
+    models = _solve_guarded(solve_for_disagreement, program, rules, timeout)
     if not models:
         raise RuleError(_contradiction(program, rules, timeout))
     first, *others = (_sort(model, questions) for model in models)
@@ -59,11 +60,16 @@ def outcomes(program: str, questions: int, facts: SceneFacts, timeout: float) ->
     return first
 
 
-def _solve_guarded(program: str, rules: RuleSet, timeout: float) -> list[str]:
+def optimum(program: str, rules: RuleSet, timeout: float) -> str | None:
+    """The text of a best model, if there is one."""
+    return next(iter(_solve_guarded(solve_for_optimum, program, rules, timeout)), None)
+
+
+def _solve_guarded(function: Callable[[str], list[str]], program: str, rules: RuleSet, timeout: float) -> list[str]:
     from scenelogic.reasoner.worker import Overrun
 
     try:
-        return _worker().solve(program, timeout)
+        return _worker().solve(function, program, timeout)
     except Overrun as overrun:
         if rules.files:
             hint = "Look for a rule that derives ever new terms, or raise --timeout."
@@ -74,10 +80,11 @@ def _solve_guarded(program: str, rules: RuleSet, timeout: float) -> list[str]:
 def _contradiction(program: str, rules: RuleSet, timeout: float) -> str:
     lines = [rules.constraints.get(line, line) for line in program.split("\n")]
     lines.append("#minimize { 1@1000000,Rule : violated(Rule) }. #show violated/1.\n")
-    for model in _solve_guarded("\n".join(lines), rules, timeout)[:1]:
+    if model := optimum("\n".join(lines), rules, timeout):
         broken = sorted(atom[1] for atom in read_atoms(model) if atom[0] == "violated")
         return f"{', '.join(rules.places[number] for number in broken)}: the scene breaks this constraint."
-    return f"{', '.join(map(str, rules.files))}: these rules have no model on this scene. Look for a rule that denies its own head."
+    files = ", ".join(map(str, rules.files))
+    return f"{files}: these rules have no model on this scene. Look for a rule that denies its own head."
 
 
 def _sort(model: str, questions: int) -> list[Outcome]:

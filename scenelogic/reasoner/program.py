@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 from scenelogic.grammar.facts import Concept, question_facts
 from scenelogic.grammar.graph import QuestionGraph
 from scenelogic.grammar.terms import comment, quote
 from scenelogic.reasoner.scene_facts import SceneFacts, coverage_facts, knowledge_facts
 
+_FOLDER = Path(__file__).parent.parent / "rules"
 _ALWAYS = ("objects", "nodes", "readings", "answers")
 # The files that may give a built-in meaning to a word of each kind.
 _GEOMETRY = {"relation": ("directions", "proximity"), "property": ("places", "proximity"), "type": ("places",)}
@@ -17,7 +18,12 @@ _NEED_MEASURES = {"directions", "proximity", "places", "ranks", "between", "gues
 
 @cache
 def rule_text(topic: str) -> str:
-    return files("scenelogic").joinpath("rules", f"{topic}.lp").read_text("utf-8")
+    return (_FOLDER / f"{topic}.lp").read_text("utf-8")
+
+
+def built_in_rules() -> dict[Path, str]:
+    """Each of the engine's rule files, with its first line."""
+    return {path: rule_text(path.stem).partition("\n")[0].removeprefix("% ") for path in sorted(_FOLDER.glob("*.lp"))}
 
 
 @cache
@@ -37,7 +43,7 @@ def assemble(
     """A program that holds only the rule files that its questions need. Question numbers follow `graphs`."""
     rules = facts.rules
     questions = [question_facts(graph, number) for number, graph in enumerate(graphs)]
-    concepts = {concept: None for question in questions for concept in question.concepts} | rules.depends
+    concepts = dict.fromkeys([*(concept for question in questions for concept in question.concepts), *rules.depends])
     concepts |= {concept: None for concept in rules.defines if concept[0] == "property"}
     concepts |= dict.fromkeys(extra_concepts)
     topics = set(extra_topics).union(*(question.topics for question in questions))
@@ -51,6 +57,8 @@ def assemble(
         knowledge.append('locates("on"). locates("in"). locates("at").')
     if "whole_scene" in topics:
         knowledge.append('ambient("weather").')
+    if "likeness" in topics:
+        topics.add("comparisons")
     if topics & _NEED_MEASURES:
         topics.add("measures")
     if facts.respelt:

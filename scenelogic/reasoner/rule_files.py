@@ -184,7 +184,7 @@ def _faults(statements: list[Statement]) -> Iterator[str]:
             name, arity = signature(atom)
             place = statement.place(atom)
             if name in shared and arity != shared[name]:
-                yield f"{place}: '{name}' takes {shared[name]} arguments, not {arity}. Did you mean '{name}/{shared[name]}'?"
+                yield f"{place}: '{name}' takes {shared[name]} arguments, not {arity}: use '{name}/{shared[name]}'."
             elif (name, arity) not in defined:
                 close = difflib.get_close_matches(f"{name}/{arity}", [f"{n}/{a}" for n, a in sorted(defined)], 1)
                 hint = f"Did you mean '{close[0]}'?" if close else f"If it is optional, add '#defined {name}/{arity}.'"

@@ -1,4 +1,4 @@
-"""Follow labels through a user's rules: which strings are classes, values or relations, and what a variable may hold."""
+"""Follow labels through a user's rules: what kind of label each string is, and which a variable may hold."""
 
 from collections.abc import Hashable
 

@@ -6,6 +6,8 @@ from pathlib import Path
 from scenelogic.grammar.facts import Concept
 from scenelogic.knowledge.lexicon import Lexicon
 
+HELPER_PREFIX = "user_"
+
 
 @dataclass(slots=True, eq=False)
 class RuleSet:
@@ -17,7 +19,8 @@ class RuleSet:
     # Facts and rules about the rules, which user_rules.lp reads.
     coverage: list[str] = field(default_factory=list)
     defines: dict[Concept, None] = field(default_factory=dict)
-    depends: dict[Concept, None] = field(default_factory=dict)
+    # Each with the file and line that first reads it.
+    depends: dict[Concept, str] = field(default_factory=dict)
     # The classes that is_a/2 puts under each superclass.
     members: dict[str, set[str]] = field(default_factory=dict)
     value_types: dict[str, set[str]] = field(default_factory=dict)
@@ -25,5 +28,5 @@ class RuleSet:
     places: dict[int, str] = field(default_factory=dict)
     # Each constraint's text, and a text that lets it be violated, to find which one a scene breaks.
     constraints: dict[str, str] = field(default_factory=dict)
-    # Whether the rules might have several models, which would multiply across the questions of a shared program.
-    has_several_models: bool = False
+    # Rules that record when each of the user's fires, which derivation.lp reads.
+    tracing: list[str] = field(default_factory=list)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Literal
 
 from scenelogic.grammar.facts import Concept
 from scenelogic.grammar.graph import ANY_CLASS
 from scenelogic.grammar.terms import comment, quote
 from scenelogic.reasoner.rule_set import RuleSet
+from scenelogic.reasoner.solver import Atom, read_atoms
 from scenelogic.scenes.scene import Attribute, Scene
 
 UNTYPED = "other"
@@ -33,6 +35,9 @@ class SceneFacts:
     sided: list[tuple[int, int]] = field(default_factory=list)
     respelt: bool = False
 
+    def atoms(self) -> list[Atom]:
+        return read_atoms("\n".join(self.lines))
+
     def types_of(self, value: str) -> set[str]:
         rules = self.rules
         return {*rules.words.types(value), *self.value_types.get(value, ()), *rules.value_types.get(value, ())}
@@ -48,7 +53,7 @@ class SceneFacts:
         """Whether the scene, the rules or the vocabulary has this class or property."""
         if kind == "property":
             return bool(self.types_of(label))
-        defined = ("class", label) in self.rules.defines or ("kind", label) in self.rules.defines
+        defined = ("class", label) in self.rules.defines or label in self.rules.members
         return defined or label in self.classes or self.rules.words.is_visual_class(label)
 
 
@@ -125,7 +130,9 @@ def knowledge_facts(facts: SceneFacts) -> list[str]:
     def defined(kind: str) -> set[str]:
         return {label for of_kind, label in facts.rules.defines if of_kind == kind}
 
-    classes = facts.classes.union(defined("class"), *map(words.ancestors, defined("class")))
+    # A word that the user defines means what the user says: a "tower" of cubes is no building.
+    everyday = set(filter(words.is_visual_class, defined("class") | facts.rules.members.keys()))
+    classes = facts.classes.union(everyday, *map(words.ancestors, everyday))
     lines = [f"is_a({quote(name)},{quote(parent)})." for name in sorted(classes) for parent in words.parents(name)]
     for value in sorted(facts.value_types.keys() | defined("property")):
         lines += [f"implies({quote(value)},{quote(general)})." for general in words.implied_values(value)]
@@ -141,19 +148,12 @@ def coverage_facts(facts: SceneFacts, concepts: Iterable[Concept]) -> Iterator[s
     for kind, label in concepts:
         covered, quoted = False, quote(label)
         if kind == "class":
-            if isinstance(coverage.classes, tuple):
-                categories = {ANY_CLASS, *facts.names, *map(words.noun, coverage.classes)}
-                covered = label in categories
-                if (
-                    not covered
-                    and ("kind", label) not in facts.rules.defines
-                    and any(label in words.ancestors(category) for category in categories)
-                ):
-                    covered = True
-                    yield f"partial({quoted})."
-            else:
-                known = words.is_whole_object if coverage.classes == "all" else words.is_visual_class
-                covered = label in facts.classes or known(label)
+            extent = _class_coverage(facts, label)
+            covered = extent != "none"
+            if extent == "some":
+                yield f"partial({quoted})."
+            if label in facts.rules.members and not _source_covers(facts, label):
+                yield f"abstract({quoted})."
         elif kind == "property":
             types = facts.types_of(label)
             covered = bool(types)
@@ -172,3 +172,30 @@ def coverage_facts(facts: SceneFacts, concepts: Iterable[Concept]) -> Iterator[s
                 yield f"sparse({quoted})."
         if covered:
             yield f"covered({kind}({quoted}))."
+
+
+def _source_covers(facts: SceneFacts, label: str) -> bool:
+    words, listed = facts.rules.words, facts.scene.coverage.classes
+    if isinstance(listed, tuple):
+        return label == ANY_CLASS or label in facts.names or label in map(words.noun, listed)
+    if label in facts.rules.members and not words.is_visual_class(label):
+        return label in facts.names
+    return label in facts.classes or (words.is_whole_object if listed == "all" else words.is_visual_class)(label)
+
+
+def _class_coverage(
+    facts: SceneFacts, label: str, seen: frozenset[str] = frozenset()
+) -> Literal["all", "some", "none"]:
+    """How many of a class's objects the source would list: a detector that knows cats knows some animals."""
+    words, listed = facts.rules.words, facts.scene.coverage.classes
+    if _source_covers(facts, label):
+        return "all"
+    if label in facts.rules.members and not words.is_visual_class(label):
+        extents = {
+            "all" if ("class", member) in facts.rules.defines else _class_coverage(facts, member, seen | {label})
+            for member in facts.rules.members[label] - seen
+        }
+        return extents.pop() if len(extents) == 1 else "some" if extents else "none"
+    categories = {*facts.names, *map(words.noun, listed)} if isinstance(listed, tuple) else ()
+    defined = ("class", label) in facts.rules.defines
+    return "some" if not defined and any(label in words.ancestors(category) for category in categories) else "none"

@@ -5,10 +5,12 @@ from typing import Any
 
 import clingo
 
+from scenelogic.grammar.terms import quote
+
 Atom = tuple[Any, ...]
 """A name and its arguments, each an int, a str or an Atom: ("result", 0, "red")."""
 
-_TOKEN = re.compile(r'"((?:\\.|[^"\\])*)"|(-?\d+)|(\w+|(?=\())(\(?)|\)')
+_TOKEN = re.compile(r'"((?:\\.|[^"\\])*)"|(-?\d+)|([\w\']+|(?=\())(\(?)|\)|%.*')
 _ESCAPE = re.compile(r"\\(.)")
 _QUIET = ["--warn=none"]
 
@@ -32,6 +34,11 @@ def solve_for_best(program: str) -> str:
     found: list[str] = []
     control.solve(on_model=lambda model: found.append(str(model)))
     return found[-1]
+
+
+def solve_for_optimum(program: str) -> list[str]:
+    """One optimal model, or none."""
+    return _models(program, [*_QUIET, "--opt-mode=optN", "--opt-strategy=usc", "--models=1"], 1)
 
 
 def _models(program: str, options: list[str], most: int) -> list[str]:
@@ -69,3 +76,10 @@ def read_atoms(model: str) -> list[Atom]:
             closed = tuple(stack.pop())
             stack[-1].append(closed)
     return stack[0]
+
+
+def term_text(term: Atom | str | int) -> str:
+    """The reverse of `read_atoms`, for one term."""
+    if isinstance(term, tuple):
+        return f"{term[0]}({','.join(map(term_text, term[1:]))})" if term[1:] else str(term[0])
+    return quote(term) if isinstance(term, str) else str(term)

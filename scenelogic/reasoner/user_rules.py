@@ -25,9 +25,9 @@ from scenelogic.reasoner.rule_files import (
     text_of,
 )
 from scenelogic.reasoner.rule_labels import LabelFlow
-from scenelogic.reasoner.rule_set import RuleSet
+from scenelogic.reasoner.rule_set import HELPER_PREFIX, RuleSet
+from scenelogic.reasoner.tracing import tracing_rules
 
-HELPER_PREFIX = "user_"
 _KEPT = (ASTType.Rule, ASTType.Minimize, ASTType.Defined)
 _DIRECTIONS = ("left", "right", "front", "behind", "above", "below")
 
@@ -121,7 +121,7 @@ class _Compiler:
         heads = derived_atoms(tree)
         rules.places[number] = place
         rules.lines += [comment(place), str(rewritten)]
-        rules.has_several_models |= bool(heads) and tree.head.ast_type != ASTType.Literal
+        rules.tracing += tracing_rules(number, rewritten)
         if tree.ast_type == ASTType.Rule and not heads:
             body = "; ".join(map(str, rewritten.body)) or "#true"
             rules.constraints[str(rewritten)] = f"{{ violated({number}) }}. :- {body}; not violated({number})."
@@ -129,10 +129,13 @@ class _Compiler:
         read = [atom for atom in atoms(tree) if not any(atom.location == head.location for head in heads)]
         depends = [concept for atom in read for concept in self.concepts(number, atom, reading=True)]
         defines = [concept for atom in heads for concept in self.concepts(number, atom, reading=False)]
-        rules.depends.update(dict.fromkeys(depends))
+        rules.depends = dict.fromkeys(depends, place) | rules.depends
         rules.defines.update(dict.fromkeys(defines))
         for atom in heads:
-            if signature(atom) == ("attribute", 3):
+            if signature(atom) == ("is_a", 2):
+                for superclass in self.labels(number, atom, 1):
+                    rules.members.setdefault(superclass, set()).update(self.labels(number, atom, 0))
+            elif signature(atom) == ("attribute", 3):
                 types, values = (self.labels(number, atom, 1), self.labels(number, atom, 2))
                 for value in values:
                     rules.value_types.setdefault(value, set()).update(types)
@@ -154,8 +157,6 @@ class _Compiler:
                 return [("helper", f"{name}/{arity}")]
             case "class" | "name":
                 return [("class", label) for label in self.labels(number, atom, 1)]
-            case "is_a":
-                return [] if reading else [("kind", label) for label in self.labels(number, atom, 1)]
             case "relation":
                 labels = self.labels(number, atom, 1) or (_DIRECTIONS if reading else ())
                 return [("relation", label) for label in labels]

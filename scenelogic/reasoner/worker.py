@@ -5,9 +5,10 @@ import json
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 
-from scenelogic.reasoner.solver import solve_for_disagreement
+from scenelogic.reasoner import solver
 
 MAX_MEMORY = 4 * 1024**3
 # clingo never frees its symbols, so a worker is replaced now and then.
@@ -27,7 +28,8 @@ class Worker:
         self._lock = threading.Lock()
         atexit.register(self.close)
 
-    def solve(self, program: str, timeout: float) -> list[str]:
+    def solve(self, function: Callable[[str], list[str]], program: str, timeout: float) -> list[str]:
+        """Call one of the solver module's functions."""
         with self._lock:
             process = self._process = self._process or _start()
             assert process.stdin and process.stdout
@@ -36,7 +38,7 @@ class Worker:
             reply = b""
             try:
                 with suppress(BrokenPipeError):
-                    process.stdin.write(json.dumps(program).encode() + b"\n")
+                    process.stdin.write(json.dumps([function.__name__, program]).encode() + b"\n")
                     process.stdin.flush()
                 reply = process.stdout.readline()
                 expired = timer.finished.wait(0 if reply else 0.05)
@@ -79,4 +81,5 @@ def serve() -> None:
             resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
     print(flush=True)
     for line in sys.stdin.buffer:
-        print(json.dumps(solve_for_disagreement(json.loads(line))), flush=True)
+        function, program = json.loads(line)
+        print(json.dumps(getattr(solver, function)(program)), flush=True)

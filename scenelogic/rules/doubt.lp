@@ -83,7 +83,12 @@ wavers(Reading,Node,Position+1,Object) :-
     unsettled(Reading,Step,Object), step(Node,Position,(Step;non(Step))), running(Reading,Node,Position,Object).
 % A selector compares the objects in the running, so one gap among them unsettles them all.
 shaken(Reading,Node,Position) :- selector(Node,Position), wavers(Reading,Node,Position,_).
-shaken(Reading,Node,Position) :- likened(Node,Position,Test), running(Reading,Node,Position,Object), lacks(Object,Test).
+shaken(Reading,Node,Position) :-
+    likened(Node,Position,Test), unclear(Object,Test,Other),
+    running(Reading,Node,Position,Object), running(Reading,Node,Position,Other).
+shaken(Reading,Node,Position) :-
+    step(Node,Position,outlier), running(Reading,Node,Position,Object), running(Reading,Node,Position,Other),
+    known(Other,Type), not known(Object,Type).
 wavers(Reading,Node,Position+1,Object) :- shaken(Reading,Node,Position), running(Reading,Node,Position,Object).
 open(Reading,Node,Object) :- wavers(Reading,Node,Total,Object), steps(Node,Total).
 

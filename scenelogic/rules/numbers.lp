@@ -15,7 +15,8 @@ terms(Reading,First,1,Second) :- query(Reading,plus(First,Second)).
 terms(Reading,First,-1,Second) :- query(Reading,minus(First,Second)).
 says(Reading,Number) :-
     terms(Reading,First,Sign,Second),
-    Number = #sum { 1,first,Object : binds(Reading,First,Object); Sign,second,Object : binds(Reading,Second,Object) }.
+    Number = #sum { 1,first,Object : binds(Reading,First,Object);
+                    Term,second,Object : Term = Sign, binds(Reading,Second,Object) }.
 
 % One label for several things hides their number.
 miscounted(Question,Reading,Node,Number) :-

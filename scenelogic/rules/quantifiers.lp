@@ -35,8 +35,8 @@ within(Reading,related(Object,Test),Other) :- polled(Reading,related(Object,Test
 
 balanced(Reading,Poll) :-
     poll(Reading,Poll,Quantifier,Range,Support), scale(Quantifier,For,Against,Low,High),
-    Low <= #sum { For,Object : within(Reading,Range,Object), within(Reading,Support,Object);
-                  Against,Object : within(Reading,Range,Object), not within(Reading,Support,Object) } <= High.
+    Low <= #sum { Vote,Object : Vote = For, within(Reading,Range,Object), within(Reading,Support,Object);
+                  Vote,Object : Vote = Against, within(Reading,Range,Object), not within(Reading,Support,Object) } <= High.
 carried(Reading,Poll) :- balanced(Reading,Poll), poll(Reading,Poll,Quantifier,_,_), Quantifier != only.
 carried(Reading,Poll) :- balanced(Reading,Poll), poll(Reading,Poll,only,Range,_), within(Reading,Range,_).
 

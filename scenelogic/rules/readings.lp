@@ -3,8 +3,9 @@
 % referent(Node,Question,Stage)   one object of Node is chosen at this stage
 % stage(Node,Question,Stage)      Node is evaluated once the earlier stages have chosen
 % presumed(Node)                  the question presumes that something fits Node
+% universal(Node)                 ... in every reading, since "all" of nothing would hold without evidence
 % needed(Node)                    if nothing fits Node, the answer is simply "no"
-#defined referent/3. #defined presumed/1. #defined needed/1. #defined open/3.
+#defined referent/3. #defined presumed/1. #defined universal/1. #defined needed/1. #defined open/3.
 
 reading(Question,0,Question) :- asks(Question,_,_).
 
@@ -26,5 +27,7 @@ refuted(Question) :- needed(Node), empty(Question,Node).
 
 % "The cat" presumes a cat. Deriving the problem, not forbidding it, lets the answer name it.
 problem(Question,false_premise,nothing_fits(Node)) :- presumed(Node), empty(Question,Node), not refuted(Question).
-problem(Question,ambiguous,readings) :-
-    presumed(Node), complete(Question,Reading), read_as(Node,Reading), fits(_,Node,_), not fits(Reading,Node,_).
+lapses(Question,Reading,Node) :-
+    presumed(Node), stage(Node,Question,_), read_as(Node,Reading), fits(_,Node,_), not fits(Reading,Node,_).
+problem(Question,ambiguous,readings) :- lapses(Question,Reading,_), complete(Question,Reading).
+problem(Question,ambiguous,readings) :- lapses(Question,_,Node), universal(Node).

@@ -27,12 +27,11 @@ holder(Reading,Node,Text,Object) :-
     binds(Reading,Node,Object), binds(Reading,Member,Object).
 beaten(Reading,Value) :-
     contest(Reading,Node,Sign), contender(Reading,Value), contender(Reading,Rival), Rival != Value,
-    #sum { Sign,Object : holder(Reading,Node,Rival,Object); -Sign,Object : holder(Reading,Node,Value,Object) } > 0.
+    #sum { Vote,Object : Vote = Sign, holder(Reading,Node,Rival,Object);
+           Vote,Object : Vote = -Sign, holder(Reading,Node,Value,Object) } > 0.
 says(Reading,Value) :- contender(Reading,Value), not beaten(Reading,Value).
 problem(Question,ambiguous,tie) :-
     complete(Question,Reading), contest(Reading,_,_), #count { Value : says(Reading,Value) } > 1.
-problem(Question,false_premise,nothing_fits(Node)) :-
-    complete(Question,Reading), query(Reading,(most(Node,_);least(Node,_);common(Node))), empty(Question,Node).
 
 says(Reading,Type) :-
     query(Reading,common(Node)), binds(Reading,Node,Object), attribute(Object,Type,Value), known(Object,Type),

@@ -1,12 +1,12 @@
 % Coverage of the user's rules: a rule covers its head only if everything that its body depends on is covered.
 %
-% defines(Rule,Concept), depends(Rule,Concept)    also helper(Name) for the user's own predicates, kind(Class) for a
-%                                                 superclass, predicate(Name) and setting(Type)
+% defines(Rule,Concept), depends(Rule,Concept)    also helper(Name) for the user's own predicates, predicate(Name) for
+%                                                 box/5 and the like, and setting(Type) for scene_attribute/2
+% abstract(Class)                                 only the user's is_a/2 gives this class its objects
 % annotates(Type)                                 the source has attributes of this type
-#defined defines/2. #defined depends/2. #defined annotates/1. #defined surveys/3.
+#defined defines/2. #defined depends/2. #defined annotates/1. #defined surveys/3. #defined abstract/1.
 
 covered(Concept) :- defines(_,Concept).
-covered(class(Class)) :- defines(_,kind(Class)), covered(class(Member)) : is_a(Member,Class).
 covered(predicate("box")) :- box(Object,_,_,_,_) : object(Object).
 covered(predicate("position")) :- position(Object,_,_,_) : object(Object).
 covered(predicate("image")) :- image(_,_).
@@ -20,9 +20,7 @@ decided(property(Value)) :- defines(_,property(Value)), not annotates(Type) : ty
 tainted(Concept,Cause) :- defines(Rule,Concept), depends(Rule,Cause), not covered(Cause).
 tainted(Concept,class(Class)) :- defines(Rule,Concept), depends(Rule,class(Class)), partial(Class).
 tainted(Concept,Cause) :- defines(Rule,Concept), depends(Rule,Between), tainted(Between,Cause).
-tainted(class(Superclass),Cause) :- tainted(class(Class),Cause), is_a(Class,Superclass), not rooted(Superclass).
-rooted(Class) :- name(_,Class).
-rooted(Superclass) :- rooted(Class), is_a(Class,Superclass).
+tainted(class(Superclass),Cause) :- tainted(class(Class),Cause), is_a(Class,Superclass), abstract(Superclass).
 problem(Question,unknown_concept,rests_on(Concept,Cause)) :- mentions(Question,Concept), tainted(Concept,Cause).
 
 % Rules may read any pair. A rule that defines a spatial relation without reading it replaces the built-in one.

@@ -7,9 +7,9 @@ from scenelogic.knowledge.lexicon import Lexicon, number
 from scenelogic.mapper.coverage import Action, cue_words
 from scenelogic.mapper.training.outline import EDGES, Field, Outline, decoder_tokens
 
-_BEAM = 24
+_BEAM = 48
 _LONGEST = {"class": 3, "property": 3, "relation": 5, "type": 2, "number": 1}
-_REUSE, _UNCOPIED, _BACKWARDS = 16.0, 13.0, 1.5
+_REUSE, _UNCOPIED = 20.0, 16.0
 _DEFINITE = ("the", "this", "that", "these", "those", "his", "her", "its", "their", "'s")
 _PRONOUNS = ("he", "she", "him", "her", "his")
 _GENERIC = ("thing", "object", "item")
@@ -17,7 +17,7 @@ _GENERIC = ("thing", "object", "item")
 
 @dataclass(slots=True)
 class _Slot:
-    """A label to find. It should lie close to the slot `anchor`, and after it if `follows`."""
+    """A label to find. It costs `weight` not to lie next to the slot `anchor`: after it if `follows`, else before."""
 
     holder: Field | Outline
     skip: int
@@ -26,6 +26,10 @@ class _Slot:
     weight: float
     follows: bool = False
     singular: bool = False
+
+    @property
+    def is_head(self) -> bool:
+        return isinstance(self.holder, Outline)
 
 
 def align(outline: Outline, words: Sequence[str], vocabulary: Lexicon, unique: bool = False) -> bool:
@@ -39,13 +43,9 @@ def align(outline: Outline, words: Sequence[str], vocabulary: Lexicon, unique: b
         slot.singular = unique and isinstance(slot.holder, Outline) and slot.holder.has("<the>")
     # Each entry is a cost and the span chosen for each slot so far; an empty span keeps a fixed word.
     beam: list[tuple[float, tuple[range, ...]]] = [(0.0, ())]
-    for slot in slots:
-        label = [str(action) for action in slot.holder.label[slot.skip :]]
-        spans = list(_spans(label, slot.kind, words, vocabulary))
-        if slot.singular:
-            spans = [(span, price + _REUSE * vocabulary.is_plural(words[span[-1]])) for span, price in spans]
-        if all(word in decoder_tokens() for word in label):
-            spans.append((range(0), _UNCOPIED))
+    options = [_options(slot, words, vocabulary) for slot in slots]
+    nouns = {span[-1] for slot, spans in zip(slots, options, strict=True) if slot.is_head for span, _ in spans if span}
+    for slot, spans in zip(slots, options, strict=True):
         extended = []
         for cost, chosen in beam:
             used = {index for span in chosen for index in span}
@@ -54,8 +54,12 @@ def align(outline: Outline, words: Sequence[str], vocabulary: Lexicon, unique: b
                 if span:
                     price += _REUSE * (not used.isdisjoint(span)) + span.start / 100
                 if span and anchor:
-                    price += min(4, slot.weight * abs(span.start - anchor.start))
-                    price += _BACKWARDS * ((span.start > anchor.start) != slot.follows) * slot.weight
+                    # Words that belong together seldom have another noun between them.
+                    low, high = sorted((span, anchor), key=lambda some: some.start)
+                    apart = (span.start > anchor.start) != slot.follows or any(
+                        low.stop <= n < high.start for n in nouns
+                    )
+                    price += slot.weight * (1 if apart else min(1, (high.start - low.stop) / 20))
                 extended.append((cost + price, (*chosen, span)))
         beam = sorted(extended, key=lambda entry: entry[0])[:_BEAM]
     for slot, span in zip(slots, beam[0][1] if beam else (), strict=False):
@@ -64,23 +68,31 @@ def align(outline: Outline, words: Sequence[str], vocabulary: Lexicon, unique: b
     return bool(beam)
 
 
+def _options(slot: _Slot, words: Sequence[str], vocabulary: Lexicon) -> list[tuple[range, float]]:
+    label = [str(action) for action in slot.holder.label[slot.skip :]]
+    spans = list(_spans(label, slot.kind, words, vocabulary))
+    if slot.singular:
+        spans = [(span, price + _REUSE * vocabulary.is_plural(words[span[-1]])) for span, price in spans]
+    return spans + [(range(0), _UNCOPIED)] * all(word in decoder_tokens() for word in label)
+
+
 def _collect(node: Outline, anchor: int | None, slots: list[_Slot]) -> None:
     head = len(slots)
-    slots.append(_Slot(node, 0, "class", anchor, 0.3, follows=True))
+    slots.append(_Slot(node, 0, "class", anchor, 3, follows=True))
     for item in node.fields:
         token, first = item.tokens[-1], item.label[0] if item.label else None
         if token in ("<p>", "<c>"):
-            slots.append(_Slot(item, 0, "property" if token == "<p>" else "class", head, 0.6))
+            slots.append(_Slot(item, 0, "property" if token == "<p>" else "class", head, 4))
         elif token in EDGES and first not in ("same", "different"):
-            slots.append(_Slot(item, 0, "relation", head, 0.1, follows=True))
+            slots.append(_Slot(item, 0, "relation", head, 2, follows=True))
         elif token in (*EDGES, "<N>") and item.label[1:] not in ([], ["object"], ["all"]):
-            slots.append(_Slot(item, 1, "type", head, 0.05, follows=True))
+            slots.append(_Slot(item, 1, "type", head, 0.3, follows=True))
         elif token in ("<F>", "<odd>", "<twin>") and first not in ("any", "all"):
             slots.append(_Slot(item, 0, "type", None, 0))
         elif token in ("<count>", "<nth>", "<q>") and str(item.label[-1]).isdigit():
-            slots.append(_Slot(item, len(item.label) - 1, "number", head, 0.1))
+            slots.append(_Slot(item, len(item.label) - 1, "number", head, 1))
         if item.child:
-            _collect(item.child, len(slots) - 1 if token in EDGES else head, slots)
+            _collect(item.child, len(slots) - 1 if slots[-1].kind == "relation" else None, slots)
 
 
 def _spans(label: list[str], kind: str, words: Sequence[str], vocabulary: Lexicon) -> Iterator[tuple[range, float]]:

@@ -118,4 +118,4 @@ def labelled_pair(question: str, tokens: str) -> Pair | None:
         parse_tokens(action_tokens(mended, pair.actions))
     except GraphError:
         return None
-    return pair
+    return None if dropped_words(pair.words, pair.actions) else pair

@@ -111,7 +111,8 @@ def fit(corpus: dict[str, list[Pair]], recipe: Recipe, encoder: Path, checkpoint
                 _save(checkpoint, network, optimiser, recipe, step, seconds)
                 saved = time.monotonic()
     _save(checkpoint, network, optimiser, recipe, step, seconds)
-    return network.cpu().eval()
+    network.cpu().eval()
+    return network
 
 
 def _save(

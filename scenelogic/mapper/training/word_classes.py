@@ -6,6 +6,7 @@ from random import Random
 
 from scenelogic.grammar.facts import PLACES
 from scenelogic.knowledge import wordnet
+from scenelogic.knowledge.forms import present_participle
 from scenelogic.knowledge.lexicon import lexicon, number, plural
 from scenelogic.mapper.coverage import cue_words
 from scenelogic.mapper.tables import read_table
@@ -13,13 +14,6 @@ from scenelogic.perception.detector import CATEGORIES
 
 VOCABULARIES = ("none", "min", "extended", "vg")
 _EXTENDED_EXTRA = 300
-_ONSETS = ["b", "bl", "br", "ch", "d", "dr", "f", "fl", "fr", "g", "gl", "gr", "j", "k", "kl", "kr", "l", "m", "n", "p", "pl", "pr", "qu", "r", "s", "sk", "sl", "sn", "sp", "st", "t", "tr", "v", "w", "z", "zh"]
-_ENDINGS = {
-    "noun": ("", "", "", "et", "er", "le", "o", "on", "a"),
-    "value": ("", "", "y", "ish", "able", "ous", "ic", "ed", "al", "ent"),
-    "type": ("", "ness", "ity", "ability", "ion", "ance", "age"),
-    "verb": ("",),
-}
 
 
 @dataclass(frozen=True)
@@ -71,6 +65,16 @@ def _verbs() -> list[list[str]]:
     ]
 
 
+@cache
+def _sounds() -> dict[str, list[str]]:
+    return {name: sounds.split() for name, sounds in read_table(__package__, "sounds.txt")}
+
+
+@cache
+def _uses() -> list[str]:
+    return [verb for _, verbs in read_table(__package__, "uses.txt") for verb in verbs.split()]
+
+
 class WordClasses:
     """Draws the words of one question. `invented` is the chance that a word is made up."""
 
@@ -105,21 +109,21 @@ class WordClasses:
                     stem = self.invent("verb") + choice(("ing", "ed", "able", "ent"))
                     return f"{stem} {choice(('on', 'to', 'with', 'in', 'at', 'from'))}"
                 return choice(self.lists.relations)
+            case "gerund" | "infinitive":
+                verb = choice(_uses())
+                return present_participle(verb) if word_class == "gerund" else verb
             case "verb" | "verbs" | "verbing" | "verbed":
                 stem = self.invent("verb") if made_up else ""
                 forms = [stem, plural(stem), stem + "ing", stem + "ed"] if stem else choice(_verbs())
                 return forms[
                     0 if word_class == "verbs" and many else ("verb", "verbs", "verbing", "verbed").index(word_class)
                 ]
-        return self.invent(choice(list(_ENDINGS)))
+        return self.invent(choice(("noun", "value", "type", "verb")))
 
     def invent(self, kind: str) -> str:
-        choice = self.random.choice
+        choice, sounds = self.random.choice, _sounds()
         while True:
-            syllables = (choice(_ONSETS) + choice("aeiou") for _ in range(choice((1, 1, 2))))
-            word = "".join(syllables) + choice(
-                ("b", "ck", "d", "g", "m", "n", "p", "rp", "sh", "t", "v", "x", "nk", "ff")
-            )
-            word += choice(_ENDINGS[kind])
+            syllables = (choice(sounds["onset"]) + choice(sounds["vowel"]) for _ in range(choice((1, 1, 2))))
+            word = "".join(syllables) + choice(sounds["coda"]) + choice(sounds[kind]).strip("-")
             if not lexicon().is_word(word) and word not in cue_words():
                 return word

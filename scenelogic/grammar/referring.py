@@ -1,0 +1,27 @@
+"""Read a graph as a referring expression."""
+
+from dataclasses import replace
+
+from scenelogic.errors import NotUnderstood
+from scenelogic.grammar.graph import SCENE_CLASS, Node, QuestionGraph, SetQuery
+from scenelogic.grammar.layout import lay_out
+
+
+def as_description(graph: QuestionGraph) -> tuple[QuestionGraph, Node]:
+    """A graph that gathers every object that the head describes, and the head as it was.
+
+    "The man riding a horse" may have been read as a statement, so a claim becomes part of the description.
+    """
+    layout = lay_out(graph)
+    head = layout.nodes[layout.heads[0]]
+    if len(layout.heads) > 1 or head.operations or head.chooses or head.label == SCENE_CLASS:
+        raise NotUnderstood(
+            "This does not describe one kind of object. Try a phrase such as 'the man left of the bus'."
+        )
+    conditions = tuple(replace(condition, role="description") for condition in head.conditions)
+    gathered = replace(head, conditions=conditions, claims=False, quantifier=None, query=None, set_query=None)
+    # "The red car" needs one sure fit; a plural needs them all, as a count does.
+    if head.plural or not head.definite:
+        gathered = replace(gathered, set_query=SetQuery("number"))
+    nodes = (gathered, *(node for node in graph.nodes if node.index != head.index))
+    return QuestionGraph(nodes, tuple(sorted({replace(edge, role="description") for edge in graph.edges}))), head

@@ -1,0 +1,83 @@
+"""Random scenes and token sequences, from a seeded Random."""
+
+from itertools import combinations
+
+from scenelogic import Attribute, Coverage, Scene, SceneObject
+
+SHAPES = ("cube", "sphere", "cylinder")
+VALUES = {"color": ("red", "blue", "green"), "material": ("metal", "rubber")}
+RELATIONS = ("left", "right", "front", "behind", "larger", "same color", "different material", "different object")
+QUANTIFIERS = ("all", "no", "some", "not all", "most", "half", "only", "exactly 1", "at least 2", "at most 1")
+QUANTIFIERS += ("more than 1", "fewer than 2")
+
+
+def scene(random):
+    objects = tuple(
+        SceneObject(
+            f"o{index}",
+            random.choice(SHAPES),
+            tuple(Attribute(random.choice(values), type_) for type_, values in VALUES.items()),
+            position=(random.randrange(-4, 5) * 50, random.randrange(-4, 5) * 50, random.choice((35, 70))),
+        )
+        for index in range(random.choice((0, 1, 3, 4, 5, 6, 6, 7)))
+    )
+    return Scene("random", objects, coverage=Coverage("all", ()))
+
+
+def condition(random, depth, plain=False):
+    prefix = "<not> " * (not plain and random.random() < 0.25)
+    if depth and random.random() < 0.6:
+        quantifier = None if plain or random.random() < 0.6 else random.choice(QUANTIFIERS)
+        determiner = f"<q> {quantifier}" if quantifier else random.choice(("", "<the>"))
+        child = node(random, depth - 1, determiner, plain)
+        return f"{prefix}{random.choice(('<rp>', '<rd>'))} {random.choice(RELATIONS)} {child}"
+    if random.random() < 0.2:
+        return f"{prefix}<c> {random.choice(SHAPES)}"
+    return f"{prefix}<p> {random.choice(random.choice(list(VALUES.values())))}"
+
+
+def node(random, depth, ending="", plain=False):
+    fields = [condition(random, depth, plain) for _ in range(random.choice((0, 0, 1, 1, 2)))]
+    if not plain and depth and random.random() < 0.15:
+        fields += [f"<nodes> {node(random, depth - 1)}" for _ in range(2)]
+    if not plain and random.random() < 0.2:
+        selectors = ("<rank> leftmost", "<rank> largest", "<rank> backmost <nth> 2", "<odd> color", "<twin> color")
+        fields.append(random.choice((*selectors, "<twin> color <twin> material")))
+    return f"( {random.choice((*SHAPES, 'object', 'object', 'object'))} {' '.join(fields)} {ending} )"
+
+
+def clause(random, ending=""):
+    type_ = random.choice(list(VALUES))
+    asked = (
+        "",
+        f"<q> {random.choice(QUANTIFIERS[7:])}",
+        f"<the> <is> {condition(random, 1)}",
+        f"<q> {random.choice(QUANTIFIERS)} <is> {condition(random, 2)}",
+        f"<N> {random.choice(('same', 'different'))} {type_}",
+        f"<{random.choice(('same', 'lower', 'higher'))}_number_node> {node(random, 1)}",
+    )
+    return node(random, random.choice((1, 2)), f"{random.choice(asked)} {ending}")
+
+
+def tree(random):
+    """A question that uses any construct at any node."""
+    type_ = random.choice((*VALUES, "name"))
+    if random.random() < 0.4:
+        return clause(random)
+    if random.random() < 0.15:
+        return clause(random, f"<{random.choice(('and', 'or'))}_node> {clause(random)}")
+    asked = ("<N> number", "<N> number", f"<F> {type_}", f"<F> {type_}", f"<N> distinct {type_}", f"<N> most {type_}")
+    return node(random, 2, random.choice((*asked, f"<N> least {type_}", f"<minus_node> {node(random, 1)}")))
+
+
+def web(random):
+    """A count over numbered nodes with any edges between them, cycles included."""
+    size = random.choice((2, 3, 3, 4, 5))
+    pairs = {(random.randrange(1, index), index) for index in range(2, size + 1)}
+    pairs |= {pair for pair in combinations(range(1, size + 1), 2) if random.random() < 0.4}
+    parts = []
+    for index in range(1, size + 1):
+        edges = (f"<rd> {random.choice(RELATIONS)} {b}" for a, b in sorted(pairs) if a == index)
+        label = random.choice(("object", "object", "object", *SHAPES))
+        parts.append(f"<NewNode> {index} {label} {' '.join(edges)} {'<N> number' * (index == 1)}")
+    return " ".join(parts)
