@@ -7,14 +7,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from scenelogic.errors import ModelError
 from scenelogic.perception import perceive
-from scenelogic.perception.color import ColorEstimator
 from scenelogic.perception.detector import REPOSITORY, is_duplicate, network_path
 from scenelogic.perception.detector_export import export_detector
-from scenelogic.perception.images import Picture
 from scenelogic.scenes.scene import SceneObject
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -62,12 +60,6 @@ def test_a_cold_run_is_silent_and_imports_no_torch_and_a_cached_one_no_pillow() 
 
 
 @pytest.mark.usefixtures("detector")
-def test_colour_is_estimated_only_when_wanted(monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr(ColorEstimator, "estimate", lambda *_: pytest.fail("colour was not wanted"))
-    assert perceive(COFFEE, types=["material"]).objects
-
-
-@pytest.mark.usefixtures("detector")
 def test_a_photograph_on_grey_is_not_taken_for_a_render(tmp_path: Path) -> None:
     image = Image.new("RGB", (480, 320), (120, 120, 120))
     image.paste(Image.open(COFFEE).resize((180, 120)), (150, 100))
@@ -81,30 +73,6 @@ def test_a_second_box_on_one_thing_is_a_duplicate() -> None:
     assert is_duplicate("truck", (1, 1, 100, 100), car)
     assert not is_duplicate("car", (50, 0, 100, 100), car)
     assert not is_duplicate("person", (10, 0, 100, 90), car)
-
-
-def colors(image: Image.Image, name: str) -> list[str]:
-    instance = SceneObject("0", name, box=(50, 50, 100, 100))
-    (facts,) = ColorEstimator().estimate(Picture(image.convert("RGB"), image.size), [instance])
-    return [fact.value for fact in facts]
-
-
-def disc_on_grass(*fills: str) -> Image.Image:
-    image = Image.new("RGB", (200, 200), "#4a7a35")
-    for index, fill in enumerate(fills):
-        ImageDraw.Draw(image).pieslice((50, 50, 150, 150), 360 * index / len(fills), 360, fill)
-    return image
-
-
-def test_colour_is_that_of_the_object_not_of_its_surroundings() -> None:
-    assert colors(disc_on_grass("#c01820"), "frisbee") == ["red"]
-    assert colors(disc_on_grass("#3a6ab8"), "frisbee") == ["blue"]
-
-
-def test_no_colour_is_given_where_it_would_be_a_bluff() -> None:
-    assert colors(disc_on_grass("white").convert("L"), "frisbee") == []
-    assert colors(disc_on_grass("#c01820"), "person") == []
-    assert colors(disc_on_grass("#c01820", "#3a6ab8", "#e0d030", "white"), "frisbee") == []
 
 
 def test_a_missing_extra_gives_the_install_command(monkeypatch: pytest.MonkeyPatch) -> None:

@@ -1,6 +1,5 @@
 """Add to a scene what one question needs from its image, loading only the models that this takes."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from scenelogic.grammar.graph import ANY_CLASS, QuestionGraph
 from scenelogic.knowledge.lexicon import Lexicon, lexicon
+from scenelogic.perception.cache import content_hash
 from scenelogic.perception.estimator import Estimator
 from scenelogic.perception.needs import RULES, Need, Needs, needs_of
 from scenelogic.perception.plugins import estimates_of
@@ -30,7 +30,7 @@ def attend(
     annotated: bool,
     guessing: bool,
 ) -> Scene:
-    """Without a graph, the commonest attributes of every object. An `annotated` scene keeps its objects and relations."""
+    """Without a graph, every object's commonest attributes. An `annotated` scene gains only attributes."""
     needs = needs_of(graph, rules) if graph else _everything(senses)
     wanted = [(estimator, _take(estimator, needs, rules.words)) for estimator in senses.estimators]
     if scene.domain == "everyday" and annotated:
@@ -127,7 +127,7 @@ def _with_estimates(image: Path, scene: Scene, estimator: Estimator, readers: li
         # Annotations may have been drawn on a copy of another size.
         return replace(found, size=scene.size or found.size)
 
-    content = f"{hashlib.sha256(image.read_bytes()).hexdigest()} {scene.size}"
+    content = f"{content_hash(image)} {scene.size}"
     estimate, fits = estimates_of(estimator, content, picture), _fits(scene, words)
 
     def extended(index: int, item: SceneObject) -> SceneObject:

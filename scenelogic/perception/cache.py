@@ -12,6 +12,8 @@ from typing import TypeVar
 import msgspec
 import platformdirs
 
+from scenelogic.errors import SourceError
+
 Result = TypeVar("Result")
 
 
@@ -35,6 +37,21 @@ def stamp(path: Path) -> str:
     """A text that changes when the file does, without reading it."""
     status = path.stat()
     return f"{path.resolve()}:{status.st_size}:{status.st_mtime_ns}"
+
+
+def content_hash(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise SourceError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def model_stamp(name: str) -> str:
+    """A text that changes when a model's file or folder does. A name on the Hub stands for itself."""
+    if not os.path.exists(name):
+        return name
+    return " ".join(stamp(path) for path in (Path(name), *sorted(Path(name).glob("*"))) if path.is_file())
 
 
 @cache

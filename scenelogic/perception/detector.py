@@ -42,16 +42,24 @@ def detect(picture: Picture) -> Scene:
     probabilities, edges = network.run(None, {"pixels": pixels})
 
     scores, names = probabilities[:, list(CATEGORIES)], list(CATEGORIES.values())
+    found = [
+        SceneObject("", names[row.argmax()], box=picture.box(*corners.tolist()), score=float(row.max()))
+        for row, corners in zip(scores, edges, strict=True)
+        if row.max() >= MIN_SCORE
+    ]
+    return scene_of(found, picture.size, names)
+
+
+def scene_of(detections: list[SceneObject], size: tuple[int, int], classes: list[str]) -> Scene:
+    """The detections without duplicates, numbered from left to right."""
     objects: list[SceneObject] = []
-    for query in np.argsort(-scores.max(axis=1)):
-        score, name = float(scores[query].max()), names[scores[query].argmax()]
-        box = picture.box(*edges[query].tolist())
-        if score >= MIN_SCORE and not any(is_duplicate(name, box, kept) for kept in objects):
-            objects.append(SceneObject("", name, box=box, score=round(score, 3), group=False))
+    for item in sorted(detections, key=lambda item: -(item.score or 0)):
+        if item.box and not any(is_duplicate(item.name, item.box, kept) for kept in objects):
+            objects.append(replace(item, score=round(item.score or 0, 3), group=False))
     # Scores swap places between two copies of a photograph, so ids follow the boxes.
     objects.sort(key=lambda item: 2 * item.box[0] + item.box[2] if item.box else 0)
     numbered = tuple(replace(item, id=str(index)) for index, item in enumerate(objects))
-    return Scene("", numbered, size=picture.size, coverage=Coverage(classes=tuple(names), relations=()))
+    return Scene("", numbered, size=size, coverage=Coverage(classes=tuple(classes), relations=()))
 
 
 def is_duplicate(name: str, box: Box, kept: SceneObject) -> bool:

@@ -1,16 +1,13 @@
 """Download DETR and export it to ONNX, once, so that later runs need no torch."""
 
 import importlib.util
-import logging
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from scenelogic.errors import ModelError, needs_extra
-from scenelogic.perception.export import export_onnx
+from scenelogic.perception.export import export_onnx, quiet_libraries
 
 # The checkpoint's backbone is laid out for timm, which needs torchvision. transformers has the same ResNet-50 under
 # other names, so renaming the weights spares users both packages.
@@ -28,7 +25,7 @@ IMAGENET_MEAN, IMAGENET_DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 def export_detector(repository: str, path: Path) -> None:
     """Write a network from RGB bytes (height, width, 3) to each query's class probabilities and box edges."""
-    with needs_extra("photo", "Finding objects in a photograph"), _quiet():
+    with needs_extra("photo", "Finding objects in a photograph"), quiet_libraries():
         # Fail before the download, and without the seconds that these imports take.
         for package in ("torch", "transformers", "huggingface_hub", "onnx"):
             if importlib.util.find_spec(package) is None:
@@ -42,17 +39,6 @@ def export_detector(repository: str, path: Path) -> None:
             raise ModelError(
                 f"Cannot write {path}: {error.strerror}. Set SCENELOGIC_CACHE to a folder with 200 MB free."
             ) from error
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """Keep the libraries' advice about tokens and versions from users who never called them."""
-    level = logging.root.manager.disable
-    logging.disable(logging.WARNING)
-    try:
-        yield
-    finally:
-        logging.disable(level)
 
 
 def _download(repository: str, path: Path) -> tuple[str, str]:

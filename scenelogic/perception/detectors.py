@@ -1,6 +1,5 @@
 """Detectors other than the default, run in torch: any of Hugging Face, and torchvision's Mask R-CNN."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -9,15 +8,15 @@ from typing import Any
 
 from PIL import Image
 
-from scenelogic.errors import ModelError, ScenelogicError, SourceError, needs_extra
+from scenelogic.errors import ModelError, ScenelogicError, needs_extra
 from scenelogic.knowledge.lexicon import lexicon
-from scenelogic.perception.cache import cached, stamp
-from scenelogic.perception.detector import CATEGORIES, is_duplicate
+from scenelogic.perception.cache import cached, content_hash, model_stamp
+from scenelogic.perception.detector import CATEGORIES, scene_of
+from scenelogic.perception.export import quiet_libraries
 from scenelogic.perception.images import read_picture
-from scenelogic.perception.regions.export import quiet_libraries
 from scenelogic.perception.regions.words import is_visual_class, lineage, prompts
 from scenelogic.perception.senses import Senses
-from scenelogic.scenes.scene import Coverage, Scene, SceneObject
+from scenelogic.scenes.scene import Scene, SceneObject
 
 WEIGHTS_SUFFIXES = (".pth", ".pt", ".safetensors")
 # Open-vocabulary detectors give lower scores for the same certainty.
@@ -36,13 +35,9 @@ class Detector:
 
 
 def detect_with(image: Path, senses: Senses, words: Sequence[str] = ()) -> Scene:
-    """The instances that the chosen detector finds. One with an open vocabulary looks for COCO's classes and `words`."""
+    """What the chosen detector finds. One with an open vocabulary looks for COCO's classes and `words`."""
     name = str(senses.detector)
-    try:
-        content = hashlib.sha256(image.read_bytes()).hexdigest()
-        version = " ".join(map(stamp, sorted(Path(name).glob("*")) or [Path(name)])) if Path(name).exists() else name
-    except OSError as error:
-        raise SourceError(f"Cannot read {error.filename}: {error.strerror}.") from error
+    content, version = content_hash(image), model_stamp(name)
     is_open = cached(("is open", version), bool, lambda: _load(name, version).labels is None)
     listed = list(CATEGORIES.values())
     known = set(map(lexicon().noun, listed))
@@ -62,14 +57,13 @@ def _scene(image: Path, detector: Detector, words: list[str], least: float) -> S
             detections = detector.run(picture.pixels, labels, least)
     except Exception as error:  # Each architecture fails in its own way.
         raise ModelError(f"The detector failed on {image}: {_first_line(error)}") from error
-    objects: list[SceneObject] = []
-    for label, score, corners in sorted(detections, key=lambda detection: -detection[1]):
-        box = picture.box(*(edge / picture.pixels.size[index % 2] for index, edge in enumerate(corners)))
-        if score >= least and label in labels and not any(is_duplicate(label, box, kept) for kept in objects):
-            objects.append(SceneObject("", label, box=box, score=round(score, 3), group=False))
-    objects.sort(key=lambda item: 2 * item.box[0] + item.box[2] if item.box else 0)
-    numbered = tuple(replace(item, id=str(index)) for index, item in enumerate(objects))
-    return Scene("", numbered, size=picture.size, coverage=Coverage(tuple(labels), ()))
+    width, height = picture.pixels.size
+    found = [
+        SceneObject("", label, box=picture.box(left / width, top / height, right / width, bottom / height), score=score)
+        for label, score, (left, top, right, bottom) in detections
+        if score >= least and label in labels
+    ]
+    return scene_of(found, picture.size, labels)
 
 
 @lru_cache(maxsize=1)

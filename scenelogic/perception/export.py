@@ -1,7 +1,9 @@
 """A torch network to an ONNX file."""
 
+import logging
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +11,21 @@ from scenelogic.perception.cache import replacing
 
 if TYPE_CHECKING:
     import torch
+
+
+@contextmanager
+def quiet_libraries() -> Iterator[None]:
+    """Keep the libraries' advice about tokens and versions from users who never called them."""
+    level, placeholder = logging.root.manager.disable, logging.NullHandler()
+    logging.disable(logging.WARNING)
+    # Importing onnxruntime's quantiser configures the root logger, unless that has a handler.
+    logging.root.addHandler(placeholder)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.root.removeHandler(placeholder)
+        logging.disable(level)
 
 
 def export_onnx(

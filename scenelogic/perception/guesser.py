@@ -1,15 +1,14 @@
 """A small vision-language model, which users may choose as the source of guesses on images."""
 
-import hashlib
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from scenelogic.errors import ModelError, needs_extra
 from scenelogic.knowledge.lexicon import number
-from scenelogic.perception.cache import cached, stamp
+from scenelogic.perception.cache import cached, content_hash, model_stamp, stamp
+from scenelogic.perception.export import quiet_libraries
 from scenelogic.perception.images import read_picture
-from scenelogic.perception.regions.export import quiet_libraries
 
 SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
 _INSTRUCTION = "Answer with a single word or phrase."
@@ -54,13 +53,11 @@ class VisionLanguageModel:
             placeholder, states = self._encoded(image, stamp(image))
             prompt = self._processor.apply_chat_template([message], add_generation_prompt=True)
             inputs = self._processor.tokenizer(prompt.replace("<image>", placeholder), return_tensors="pt")
-            tokens = self._model.generate(
-                **inputs.to(self._model.device),
-                image_hidden_states=states,
-                max_new_tokens=_MOST_TOKENS,
-                do_sample=False,
-            )
-        return short_answer(self._processor.decode(tokens[0, inputs["input_ids"].shape[1] :], skip_special_tokens=True))
+            ids = inputs["input_ids"].to(self._model.device)
+            vectors = self._model.get_input_embeddings()(ids)
+            vectors[ids == self._model.config.image_token_id] = torch.cat(list(states)).reshape(-1, vectors.shape[-1])
+            tokens = self._model.generate(inputs_embeds=vectors, max_new_tokens=_MOST_TOKENS, do_sample=False)
+        return short_answer(self._processor.decode(tokens[0], skip_special_tokens=True))
 
 
 def short_answer(reply: str) -> str:
@@ -79,6 +76,5 @@ _load = lru_cache(maxsize=1)(VisionLanguageModel)
 
 
 def model_guess(name: str, image: Path, question: str) -> str:
-    version = " ".join(map(stamp, sorted(Path(name).glob("*.safetensors")))) or name
-    key = (hashlib.sha256(image.read_bytes()).hexdigest(), version, question)
+    key = (content_hash(image), model_stamp(name), question)
     return cached(key, str, lambda: _load(name).answer(image, question))

@@ -70,11 +70,14 @@ def _read_node(node: Node, need: Need) -> None:
     need.classes += [condition.label for condition in node.conditions if condition.kind == "class"]
     need.values += [condition.label for condition in node.conditions if condition.kind == "property"]
     sets = node.set_query
-    for type_ in (node.query, node.odd, *node.twins, sets and ("all" if sets.operator == "common" else sets.type)):
+    surveyed = None if sets is None else "all" if sets.operator == "common" else sets.type
+    for type_ in (node.query, node.odd, *node.twins, surveyed):
         need.types += _compared(type_)
-    need.named, need.members = node.query == "name" and not node.members, node.members
+    need.members = node.members
     need.counted = bool(sets or node.count or node.quantifier or node.selects)
     need.counted |= any(operation.operator not in ("and", "or") for operation in node.operations)
+    # "The largest object" can only be one of the detector's, so its own label is the answer.
+    need.named = node.query == "name" and not node.members and not (need.counted and node.label == ANY_CLASS)
     need.open = need.named and not need.counted
 
 

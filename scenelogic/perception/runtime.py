@@ -20,7 +20,7 @@ def load_network(path: Path, remedy: str) -> Any:
         raise ModelError(f"{path} cannot be loaded as an ONNX network. {remedy}") from error
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _session(path: Path, version: str) -> Any:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4

@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from scenelogic.perception.regions.encoder import PATCHES, Floats
+from scenelogic.perception.regions.encoder import PATCHES, Floats, floats
 from scenelogic.scenes.scene import Box
 
 Edges = tuple[float, float, float, float]
@@ -60,7 +60,7 @@ def cells_in(edges: Edges, side: int = CELLS) -> Floats:
     """How much of each cell the box covers, row by row."""
     lines = np.arange(side + 1, dtype=np.float32) / side
     across, down = (np.diff(lines.clip(edges[axis], edges[axis + 2])) * side for axis in (0, 1))
-    return np.asarray(np.outer(down, across).ravel(), dtype=np.float32)
+    return floats(np.outer(down, across).ravel())
 
 
 def outline(edges: Edges) -> tuple[float, float, float]:

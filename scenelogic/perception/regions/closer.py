@@ -57,11 +57,11 @@ class CloserLook:
         for name in filter(None, names):
             regions = self._survey.search(name)
             verdicts = [verdict(self._survey.presence(region), self._guessing) for region in regions]
-            # Patches do not tell neighbours apart, so they cannot be counted. Nor is one of them "the" among sure others.
-            is_one = key in self._nodes and (self._nodes[key].definite or self._nodes[key].query) and not need.counted
-            if name != ANY_CLASS and (
-                (None in verdicts and not (is_one and any(verdicts))) or (need.counted and any(verdicts))
-            ):
+            # A sure region is "the shirt" even beside doubtful ones. Patches merge neighbours, so they give no count.
+            node = self._nodes.get(key)
+            is_settled = any(verdicts) and node is not None and (node.definite or node.query)
+            may_lack = (None in verdicts and not is_settled) or (need.counted and any(verdicts))
+            if may_lack and name != ANY_CLASS:
                 self._doubts.append(Doubt("class", name))
             found += regions
         return found
@@ -114,9 +114,10 @@ class CloserLook:
         number = len(self._survey.instances) + sum(not other.instance for other in self._regions[:index])
         item = region.instance or SceneObject(str(number), region.label, box=box, score=score, group=False)
         name = self._name(index, region, keys)
-        if any(self._needs.objects[key].named and self._nodes[key].plural for key in keys):
+        asking = [self._nodes[key] for key in keys if self._needs.objects[key].named]
+        if any(node.plural for node in asking):
             item = replace(item, name=plural(name), group=False)
-        elif name != region.label:
+        elif name != region.label or (asking and not lexicon().is_plural(item.name)):
             item = replace(item, name=name)
         reading = Reading()
         for key in keys:

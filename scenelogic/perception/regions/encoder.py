@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from scenelogic.errors import ModelError
@@ -22,6 +22,10 @@ Floats = NDArray[np.float32]
 NAME = "siglip2-base-224-v1"
 PATCHES, WIDTH = 14, 768
 _REMEDY = "Delete it, and it will be exported again."
+
+
+def floats(values: ArrayLike) -> Floats:
+    return np.asarray(values, dtype=np.float32)
 
 
 def _file(name: str) -> Path:

@@ -1,11 +1,7 @@
 """Download SigLIP 2 and export it to int8 ONNX, once, so that later runs need no torch."""
 
-import logging
 import shutil
 import sys
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +9,7 @@ import numpy as np
 
 from scenelogic.errors import ModelError, needs_extra
 from scenelogic.perception.cache import replacing
+from scenelogic.perception.export import quiet_libraries
 
 REPOSITORY = "google/siglip2-base-patch16-224"
 SIDE, PROMPT_TOKENS = 224, 64
@@ -43,21 +40,6 @@ def export_encoder(folder: Path) -> None:
             raise ModelError(
                 f"Cannot write to {folder}: {error.strerror}. Set SCENELOGIC_CACHE to a folder with 1 GB free."
             ) from error
-
-
-@contextmanager
-def quiet_libraries() -> Iterator[None]:
-    """Keep the libraries' advice about tokens and versions from users who never called them."""
-    level, placeholder = logging.root.manager.disable, logging.NullHandler()
-    logging.disable(logging.WARNING)
-    # Importing onnxruntime's quantiser configures the root logger, unless that has a handler.
-    logging.root.addHandler(placeholder)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    finally:
-        logging.root.removeHandler(placeholder)
-        logging.disable(level)
 
 
 def _export_vision(vision: Any, folder: Path) -> None:
@@ -114,7 +96,7 @@ def _write(owner: Any, function: Any, example: Any, path: Path, free_axes: dict[
             opset_version=17,
             dynamo=False,
         )
-        # A few huge activations ruin one scale for a whole tensor (cosine 0.67 to the exact patches); blocks give 0.995.
+        # A few huge activations ruin one scale per tensor (cosine 0.67 to the exact patches); blocks give 0.995.
         quantiser = MatMulNBitsQuantizer(onnx.load(draft, format="protobuf"), 8, 128, True, accuracy_level=4)
         quantiser.process()
         draft.write_bytes(quantiser.model.model.SerializeToString())

@@ -8,36 +8,36 @@ from numpy.typing import NDArray
 
 from scenelogic.perception.regions.boxes import CELLS, Edges, area, cells_in, outline
 from scenelogic.perception.regions.calibration import SCALE, sigmoid
-from scenelogic.perception.regions.encoder import Floats
+from scenelogic.perception.regions.encoder import Floats, floats
 from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.view import View
 from scenelogic.perception.regions.vocabulary import vocabulary
 from scenelogic.perception.regions.words import lineage, tables
 
-# A region spreads from its peak over the cells that reach this share of it. A later peak must reach that of the first.
+# A region spreads from its peak over the cells that reach this share of it. Later peaks need half that.
 _SPREAD = 0.2
 _MOST_REGIONS = 5
 _FLOOR = 1e-6
-# Annotators list only some of what a picture holds, so the fitted logit of an unprompted region is too low by about this.
+# Annotators list only some of what a picture holds, so the fitted logit of an unprompted region is raised by this.
 _UNANNOTATED = 1.0
 
 
-@lru_cache(maxsize=512)
 def find(view: View, name: str, people: tuple[Edges, ...]) -> list[Region]:
     """The likeliest regions, best first. The first has the probability that the class is in the picture at all."""
-    regions, features = zip(*candidates(view, name, people), strict=True)
-    presence = sigmoid(max(float(row @ view.weights.presence) for row in features))
-    placements = [sigmoid(row @ view.weights.placement) for row in features]
-    for region, placement in zip(regions, placements, strict=True):
-        region.probability = presence * placement / max(placements)
-    for region, row in zip(regions, features, strict=True):
-        region.unprompted = min(region.probability, sigmoid(row @ view.weights.unprompted + _UNANNOTATED))
-    return sorted(regions, key=lambda region: -region.probability)
+    if (name, people) not in view.found:
+        regions, features = zip(*candidates(view, name, people), strict=True)
+        presence = sigmoid(max(float(row @ view.weights.presence) for row in features))
+        placements = [sigmoid(row @ view.weights.placement) for row in features]
+        for region, row, placement in zip(regions, features, placements, strict=True):
+            region.probability = presence * placement / max(placements)
+            region.unprompted = sigmoid(row @ view.weights.unprompted + _UNANNOTATED)
+        view.found[name, people] = sorted(regions, key=lambda region: -region.probability)
+    return view.found[name, people]
 
 
 def suggested(view: View, classes: Sequence[str], most: int) -> list[str]:
     """Those of the classes that some cell suggests most."""
-    return sorted(classes, key=lambda name: -float(view.heat(name).max()))[:most]
+    return sorted(classes, key=lambda name: -view.peak(name))[:most]
 
 
 def candidates(view: View, name: str, people: Sequence[Edges]) -> Iterator[tuple[Region, Floats]]:
@@ -57,7 +57,7 @@ def candidates(view: View, name: str, people: Sequence[Edges]) -> Iterator[tuple
         region = Region(view, name, (left, top, right, bottom), cells=cells)
         strengths = np.log(np.array([heat[patch].max(), heat[patch].sum(), heat.sum()]) + _FLOOR)
         oddness = np.minimum(np.abs(outline(region.edges) - typical) / deviation, 4)
-        yield region, np.float32([*strengths, in_picture, frequency, *oddness, typical[0] + typical[1], 1])
+        yield region, floats([*strengths, in_picture, frequency, *oddness, typical[0] + typical[1], 1])
 
 
 def _owners(people: Sequence[Edges]) -> NDArray[np.int64]:

@@ -31,7 +31,12 @@ def _names(region: Region) -> list[str]:
 
 def could_be(region: Region, name: str) -> bool:
     """Told from the words alone."""
-    return region.label in lineage(name) or any(name in lineage(other) for other in _names(region))
+    return region.label in lineage(name) or name in _possible_classes(region.label, bool(region.instance))
+
+
+@lru_cache(maxsize=4096)
+def _possible_classes(label: str, is_instance: bool) -> frozenset[str]:
+    return frozenset(name for other in (kin if is_instance else vocabulary().members)(label) for name in lineage(other))
 
 
 def kind_features(region: Region) -> Floats:
@@ -71,7 +76,7 @@ def probability_of_class(region: Region, name: str) -> float:
 
 
 def best_name(region: Region, under: str) -> tuple[str, float]:
-    """The likeliest answer to "which `under` is it?", and its probability. It is `under` only if no name is narrower."""
+    """The likeliest answer to "which `under` is it?", and its probability. With no narrower name, `under`."""
     names = _names(region)
     narrower = [name for name in names if name not in (under, PERSON) and under in (*lineage(name), "object")]
     if not narrower:

@@ -4,7 +4,7 @@ import numpy as np
 
 from scenelogic.knowledge.lexicon import lexicon
 from scenelogic.perception.regions.calibration import SCALE, contest, sigmoid, softmax
-from scenelogic.perception.regions.encoder import Floats
+from scenelogic.perception.regions.encoder import Floats, floats
 from scenelogic.perception.regions.naming import probability_of_class
 from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.setting import setting_shares
@@ -25,7 +25,7 @@ def lone_features(region: Region, type_: str, value: str) -> Floats:
     """For a value that has no opposite: how far it stands out from the others of its type."""
     rows = choice_features(region, type_)
     similarity, for_class, overall = rows[values_of(type_).index(value)]
-    return np.float32([similarity - rows[:, 0].mean(), for_class - overall, 1])
+    return floats([similarity - rows[:, 0].mean(), for_class - overall, 1])
 
 
 def _applies(region: Region, type_: str) -> bool:
@@ -73,4 +73,4 @@ def probability_of_value(region: Region, value: str) -> float | None:
         return None if shares is None else contest(shares, _holding(value, shares), lexicon().implied_values(value))
     if not types:
         return None
-    return sigmoid(lone_features(region, types[0], value) @ region.view.weights.lone)
+    return sigmoid(float(lone_features(region, types[0], value) @ region.view.weights.lone))

@@ -6,6 +6,8 @@ from functools import cached_property
 from scenelogic.perception.regions.boxes import Edges, cells_in
 from scenelogic.perception.regions.encoder import Floats
 from scenelogic.perception.regions.view import View
+from scenelogic.perception.regions.vocabulary import vocabulary
+from scenelogic.perception.regions.words import tables
 from scenelogic.scenes.scene import SceneObject
 
 
@@ -24,4 +26,9 @@ class Region:
 
     @cached_property
     def embedding(self) -> Floats:
-        return self.view.embed(cells_in(self.edges) if self.cells is None else self.cells)
+        if self.cells is not None:
+            return self.view.embed(self.cells)
+        # Much of a box is background, so each cell counts as far as it looks like the label.
+        names = (self.label, *tables()["mistaken for"].get(self.label, ()), *tables()["parts"].get(self.label, ()))
+        likeness = sum(self.view.heat(name) for name in names if name in vocabulary().index)
+        return self.view.embed(cells_in(self.edges) * (likeness + 1e-6))

@@ -7,7 +7,7 @@ import numpy as np
 from scenelogic.knowledge.lexicon import lexicon
 from scenelogic.perception.regions.boxes import union
 from scenelogic.perception.regions.calibration import SCALE, sigmoid
-from scenelogic.perception.regions.encoder import Floats
+from scenelogic.perception.regions.encoder import Floats, floats
 from scenelogic.perception.regions.pairs import ANY_RELATION, pair_geometry, pair_network
 from scenelogic.perception.regions.properties import probability_of_value
 from scenelogic.perception.regions.region import Region
@@ -42,10 +42,17 @@ def pair_logits(pairs: Sequence[Pair], relation: str) -> Floats:
     """From boxes and classes alone."""
     words, network = vocabulary(), pair_network()
     output, flipped = _output(relation) or (ANY_RELATION, False)
-    ends = [[pair[end != flipped] for pair in pairs] for end in (False, True)]
-    geometry = pair_geometry(*(np.array([region.edges for region in end], dtype=np.float32) for end in ends))
-    vectors = (np.stack([words.vector(region.label) for region in end]) for end in ends)
-    return network.logits(geometry, *vectors)[:, network.relations[output]]
+
+    def logits(swapped: bool) -> Floats:
+        ends = [[pair[end != swapped] for pair in pairs] for end in (False, True)]
+        geometry = pair_geometry(*(floats([region.edges for region in end]) for end in ends))
+        vectors = (np.stack([words.vector(region.label) for region in end]) for end in ends)
+        return network.logits(geometry, *vectors)[:, network.relations[output]]
+
+    if output == ANY_RELATION or (output, True) in lexicon().implied_relations(output):
+        return logits(flipped)
+    # Two things are not each in front of the other, so what speaks for one way round speaks against the other.
+    return floats(logits(flipped) - logits(not flipped).clip(0))
 
 
 def action_evidence(pair: Pair, relation: str, logit: float) -> Floats:
@@ -55,7 +62,7 @@ def action_evidence(pair: Pair, relation: str, logit: float) -> Floats:
     phrases = (relation, *tables()["relations"]["neutral"])
     own, *neutral = (SCALE * close_up @ prompt_vector("relation", subject.label, p, object_.label) for p in phrases)
     is_known = relation in pair_network().relations
-    return np.array([logit * is_known, own - np.mean(neutral), is_known, not is_known], dtype=np.float32)
+    return floats([logit * is_known, own - np.mean(neutral), is_known, not is_known])
 
 
 def relation_probabilities(pairs: Sequence[Pair], relation: str) -> list[float]:

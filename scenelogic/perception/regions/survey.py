@@ -23,7 +23,7 @@ _OVERLOOKED = 0.2
 
 
 class Survey:
-    """`prompted` are the classes that the question names. With `overruling`, as a guess needs, the detector may be wrong."""
+    """`prompted` are the classes that the question names. With `overruling`, the detector may be wrong."""
 
     def __init__(self, view: View, scene: Scene, prompted: Collection[str], overruling: bool) -> None:
         words, self.view, self._overruling = lexicon(), view, overruling

@@ -1,19 +1,22 @@
 """One photograph as the encoder sees it: a grid of states, from which any region's embedding is one average away."""
 
-import hashlib
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from scenelogic.errors import SourceError
-from scenelogic.perception.cache import stamp
+from scenelogic.perception.cache import content_hash, stamp
 from scenelogic.perception.images import Picture, read_picture
 from scenelogic.perception.regions.boxes import CELLS, TILES, WHOLE, Edges, crop
 from scenelogic.perception.regions.calibration import SCALE, Calibration, calibration
-from scenelogic.perception.regions.encoder import PATCHES, WIDTH, Floats, encode_pixels, pool, stored
+from scenelogic.perception.regions.encoder import PATCHES, WIDTH, Floats, encode_pixels, floats, pool, stored
 from scenelogic.perception.regions.vocabulary import vocabulary
+
+if TYPE_CHECKING:
+    from scenelogic.perception.regions.region import Region
 
 # The deviation, in cells, of the blur that each cell is named under.
 _BLUR = 1.0
@@ -24,11 +27,13 @@ class View:
 
     def __init__(self, path: Path, weights: Calibration) -> None:
         self.path, self.weights = path, weights
+        # The regions of each class, given the people. Kept here, they go when the view does.
+        self.found: dict[tuple[str, tuple[Edges, ...]], list[Region]] = {}
+        self._peaks: dict[str, float] = {}
 
     @cached_property
     def content(self) -> str:
-        with self.path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return content_hash(self.path)
 
     @cached_property
     def picture(self) -> Picture:
@@ -36,7 +41,7 @@ class View:
 
     @cached_property
     def is_monochrome(self) -> bool:
-        return bool(stored((self.content, "monochrome"), lambda: np.float32([self.picture.is_monochrome()]))[0])
+        return bool(stored((self.content, "monochrome"), lambda: floats([self.picture.is_monochrome()]))[0])
 
     def _encode(self, edges: Edges) -> Floats:
         return encode_pixels(crop(self.picture.pixels, edges))
@@ -66,15 +71,15 @@ class View:
         return np.asarray(pool((cells[used] / cells.sum() @ self._states[used])[None])[0] - self.weights.mean)
 
     def _adapt(self, embeddings: Floats) -> Floats:
-        return SCALE * (self.weights.naming[0] * embeddings + embeddings @ self.weights.down @ self.weights.up)
+        return SCALE * floats(self.weights.naming[0] * embeddings + embeddings @ self.weights.down @ self.weights.up)
 
     def name_logits(self, embeddings: Floats, names: Sequence[str], rarest: float = 0.0) -> Floats:
         """How well each name fits. Common names are preferred, but none counts as under `rarest` of the commonest."""
         words = vocabulary()
-        counts = np.array([words.count(name) for name in names], dtype=np.float32)
+        counts = floats([words.count(name) for name in names])
         frequency = np.log(counts.clip(rarest * counts.max()))
         vectors = np.stack([words.vector(name) for name in names])
-        return np.asarray(self._adapt(embeddings) @ vectors.T + self.weights.naming[1] * frequency)
+        return floats(self._adapt(embeddings) @ vectors.T + self.weights.naming[1] * frequency)
 
     @cached_property
     def _cells(self) -> tuple[Floats, Floats, Floats]:
@@ -95,6 +100,11 @@ class View:
         if name in words.index:
             return np.asarray(probabilities[[words.index[member] for member in words.members(name)]].sum(axis=0))
         return np.asarray(1 / (1 + np.exp((normaliser - self.name_logits(embeddings, [name])[:, 0]).clip(max=60))))
+
+    def peak(self, name: str) -> float:
+        if name not in self._peaks:
+            self._peaks[name] = float(self.heat(name).max())
+        return self._peaks[name]
 
 
 @lru_cache(maxsize=8)

@@ -5,7 +5,7 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 
 from scenelogic.knowledge.lexicon import lexicon
-from scenelogic.perception.regions.encoder import Floats, encode_prompt
+from scenelogic.perception.regions.encoder import Floats, encode_prompt, floats
 from scenelogic.perception.regions.words import DATA, lineage, prompts, visual_values
 
 # A word that annotators never used counts as if they had, this often.
@@ -17,7 +17,7 @@ _OWN_SHARE = 0.2
 
 
 def prompt_vector(kind: str, *words: str) -> Floats:
-    return np.asarray(np.mean([encode_prompt(prompt) for prompt in prompts(kind, *words)], axis=0), dtype=np.float32)
+    return floats(np.mean([encode_prompt(prompt) for prompt in prompts(kind, *words)], axis=0))
 
 
 class Vocabulary:
@@ -74,7 +74,7 @@ class Vocabulary:
         return sorted(member for member in basic if basic.isdisjoint(lexicon().ancestors(member)))
 
     def value_vectors(self, type_: str, values: list[str]) -> Floats:
-        return np.asarray(self._value_vectors[self._rows(type_, values)], dtype=np.float32)
+        return floats(self._value_vectors[self._rows(type_, values)])
 
     def listed(self, type_: str, values: list[str]) -> list[str]:
         return [value for value in values if f"{type_}:{value}" in self._values]
@@ -89,7 +89,7 @@ class Vocabulary:
     def _usual_rates(self, name: str) -> Floats:
         def total(cls: str) -> Floats:
             rows = [self.index[member] for member in self.members(cls) if member in self.index]
-            return np.asarray(self._value_counts[rows].sum(axis=0), dtype=np.float32)
+            return floats(self._value_counts[rows].sum(axis=0))
 
         counts = total(name)
         for parent in lexicon().parents(name):

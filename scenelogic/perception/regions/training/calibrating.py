@@ -10,9 +10,9 @@ import torch
 from tqdm import tqdm
 
 from scenelogic.knowledge.lexicon import lexicon
-from scenelogic.perception.regions.boxes import overlap
+from scenelogic.perception.regions.boxes import cells_in, overlap
 from scenelogic.perception.regions.calibration import MAJORITY, SCALE, SURE, UNLIKELY, Calibration
-from scenelogic.perception.regions.encoder import WIDTH, Floats
+from scenelogic.perception.regions.encoder import WIDTH, Floats, floats
 from scenelogic.perception.regions.finding import candidates, suggested
 from scenelogic.perception.regions.naming import kind_features
 from scenelogic.perception.regions.properties import COLOR, choice_features, lone_features
@@ -79,7 +79,7 @@ def _fit(name: str, examples: list[Example], report: list[str]) -> Floats:
     report.append(
         f"| {name} | {len(hits)} | {hits.mean():.0%} | {sure.double().mean():.0%} | {hits[sure].mean():.0%} |"
     )
-    return np.float32(fitted(folds >= 0).numpy())
+    return floats(fitted(folds >= 0).numpy())
 
 
 def _fit_naming(regions: list[Region], weights: Calibration) -> Calibration:
@@ -98,15 +98,21 @@ def _fit_naming(regions: list[Region], weights: Calibration) -> Calibration:
     return replace(weights, down=(left * strengths)[:, :_RANK], up=right[:_RANK], naming=naming.detach().numpy())
 
 
-def _region_examples(fold: int, graph: Graph, view: View, random: np.random.Generator) -> Iterator[tuple[str, Example]]:
-    """Every annotated class, and as many others, drawn as often as annotators use them."""
+def _region_examples(
+    fold: int, graph: Graph, view: View, graphs: list[Graph], random: np.random.Generator
+) -> Iterator[tuple[str, Example]]:
+    """Every annotated class, and as many others: half drawn from all photographs, and half from similar ones."""
     words = vocabulary()
     people = tuple(item.edges for item in graph.objects if PERSON in lineage(item.name))
     present = sorted(
         {item.name for item in graph.objects if item.name in words.index and PERSON not in lineage(item.name)}
     )
     related = {name for item in graph.objects for name in lineage(item.name)}
-    odds = words.counts**0.7 * [name not in related and PERSON not in lineage(name) for name in words.classes]
+    absent = [name not in related and PERSON not in lineage(name) for name in words.classes]
+    common, expected = words.counts**0.7 * absent, np.zeros(len(absent))
+    for names in ({item.name for item in other.objects} & words.index.keys() for other in graphs):
+        expected[[words.index[name] for name in names]] += (len(names & related) / len(names | related) + 0.01) ** 3
+    odds = common / common.sum() + expected * absent / (expected @ absent)
 
     def is_hit(region: Region) -> bool:
         true = (item.edges for item in graph.objects if region.label in lineage(item.name))
@@ -157,7 +163,7 @@ def _action_examples(
                 features = action_evidence(pair, verb, pair_logits([pair], verb)[0])
                 if features[2]:
                     yield "action", _yes_or_no(fold, features, verb == relation)
-                yield "action", _yes_or_no(fold, np.float32([0, features[1], 0, 1]), verb == relation)
+                yield "action", _yes_or_no(fold, floats([0, features[1], 0, 1]), verb == relation)
 
 
 def write_calibration(graphs: list[Graph], images: Path) -> str:
@@ -168,7 +174,7 @@ def write_calibration(graphs: list[Graph], images: Path) -> str:
     regions = []
     for graph in tqdm(graphs, disable=None):
         view = View(images / f"{graph.id}.jpg", weights)
-        regions.append([Region(view, item.name, item.edges) for item in graph.objects])
+        regions.append([Region(view, item.name, item.edges, cells=cells_in(item.edges)) for item in graph.objects])
         for region in regions[-1]:
             _ = region.embedding
     everything = [region for some in regions for region in some]
@@ -187,14 +193,20 @@ def write_calibration(graphs: list[Graph], images: Path) -> str:
     examples: dict[str, list[Example]] = {}
     for number, graph in enumerate(tqdm(graphs, disable=None)):
         fold = number % FOLDS
+        view = View(images / f"{graph.id}.jpg", namings[fold])
+        # The detector calls every man a person, so the fitting must not know better.
+        labels = [PERSON if PERSON in lineage(item.name) else item.name for item in graph.objects]
+        boxes = [Region(view, label, item.edges) for label, item in zip(labels, graph.objects, strict=True)]
         for name, example in (
-            *_region_examples(fold, graph, View(images / f"{graph.id}.jpg", namings[fold]), random),
-            *_value_examples(fold, graph, regions[number], random),
-            *_action_examples(fold, graph, regions[number], actions, random),
+            *_region_examples(fold, graph, view, graphs, random),
+            *_value_examples(fold, graph, boxes, random),
+            *_action_examples(fold, graph, boxes, actions, random),
         ):
             examples.setdefault(name, []).append(example)
 
     report = ["| Part | Examples | Right | Sure | Of the sure, right |", "|---|---|---|---|---|"]
     final = replace(naming_without(-1), **{name: _fit(name, some, report) for name, some in sorted(examples.items())})
-    np.savez_compressed(DATA / "calibration.npz", **{name: np.float16(array) for name, array in asdict(final).items()})
+    np.savez_compressed(
+        DATA / "calibration.npz", **{name: array.astype(np.float16) for name, array in asdict(final).items()}
+    )
     return "\n".join(report)

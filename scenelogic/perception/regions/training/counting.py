@@ -5,6 +5,7 @@ from tqdm import tqdm
 
 from scenelogic.knowledge.lexicon import lexicon
 from scenelogic.perception.regions.boxes import outline
+from scenelogic.perception.regions.encoder import floats
 from scenelogic.perception.regions.training.graphs import Graph
 from scenelogic.perception.regions.vocabulary import prompt_vector
 from scenelogic.perception.regions.words import DATA, is_visual_class, visual_values
@@ -34,10 +35,10 @@ def write_vocabulary(graphs: list[Graph]) -> None:
     np.savez_compressed(
         DATA / "vocabulary.npz",
         classes=classes,
-        class_vectors=np.float16([prompt_vector("class", name) for name in tqdm(classes, disable=None)]),
-        class_counts=np.float32([len(found) + _PSEUDO_COUNT for found in outlines]),
-        outlines=np.float32([(found.mean(axis=0), found.std(axis=0)) for found in padded]),
+        class_vectors=np.array([prompt_vector("class", name) for name in tqdm(classes, disable=None)], np.float16),
+        class_counts=floats([len(found) + _PSEUDO_COUNT for found in outlines]),
+        outlines=floats([(found.mean(axis=0), found.std(axis=0)) for found in padded]),
         values=[f"{type_}:{value}" for type_, value in values],
-        value_vectors=np.float16([prompt_vector(*value) for value in tqdm(values, disable=None)]),
+        value_vectors=np.array([prompt_vector(*value) for value in tqdm(values, disable=None)], np.float16),
         value_counts=value_counts,
     )

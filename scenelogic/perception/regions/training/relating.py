@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from scenelogic.knowledge.lexicon import lexicon
-from scenelogic.perception.regions.encoder import Floats
+from scenelogic.perception.regions.encoder import Floats, floats
 from scenelogic.perception.regions.pairs import ANY_RELATION, pair_geometry
 from scenelogic.perception.regions.training.graphs import Graph
 from scenelogic.perception.regions.vocabulary import vocabulary
@@ -15,7 +15,7 @@ from scenelogic.perception.regions.words import DATA
 _LEAST_EDGES = 35
 _DIMENSIONS, _HIDDEN = 64, 256
 _EPOCHS, _BATCH = 14, 512
-# The share of unrelated pairs that is kept, and how far edges are moved, as a share of the box, to resemble found regions.
+# The share of unrelated pairs that is kept, and how far edges are moved, as a share of the box, like a found region's.
 _UNRELATED, _JITTER = 0.1, 0.08
 # The shifts put this share of the recorded edges above one half.
 _RECALL = 0.85
@@ -47,8 +47,8 @@ def _examples(graphs: list[Graph]) -> tuple[list[str], Floats, Floats, Floats]:
                 labels.append(names)
     counts = Counter(name for names in labels for name in names)
     relations = sorted(name for name, count in counts.items() if count >= _LEAST_EDGES and not name.endswith(" by"))
-    targets = np.array([[name in names for name in relations] for names in labels], dtype=np.float32)
-    return relations, np.float32(edges), np.array(classes), targets
+    targets = floats([[name in names for name in relations] for names in labels])
+    return relations, floats(edges), np.array(classes), targets
 
 
 def write_pair_network(graphs: list[Graph]) -> None:
@@ -87,5 +87,5 @@ def write_pair_network(graphs: list[Graph]) -> None:
     arrays = {f"weights{number}": layer.weight.detach().T.half().numpy() for number, layer in enumerate(layers)}
     arrays |= {f"biases{number}": layer.bias.detach().numpy() for number, layer in enumerate(layers)}
     np.savez_compressed(
-        DATA / "pairs.npz", relations=relations, projection=np.float16(projection), shifts=np.float32(shifts), **arrays
+        DATA / "pairs.npz", relations=relations, projection=np.float16(projection), shifts=floats(shifts), **arrays
     )
