@@ -11,7 +11,7 @@ from scenelogic.perception.cache import content_hash
 from scenelogic.perception.estimator import Estimator
 from scenelogic.perception.needs import RULES, Need, Needs, needs_of
 from scenelogic.perception.plugins import estimates_of
-from scenelogic.perception.regions.words import is_visual_class, tables, visual_types, visual_values
+from scenelogic.perception.regions.words import is_new_activity, is_visual_class, tables, visual_types, visual_values
 from scenelogic.perception.senses import Senses
 from scenelogic.reasoner.rule_set import RuleSet
 from scenelogic.scenes.scene import Scene, SceneObject
@@ -70,7 +70,7 @@ def _take(estimator: Estimator, needs: Needs, words: Lexicon) -> list[Need]:
 def _reads_attributes(need: Need) -> bool:
     # The location of an object is where it is, which boxes show.
     types = [type_ for type_ in need.types if type_ != "location"]
-    return any(map(visual_types, need.values)) or any(map(visual_values, types))
+    return any(visual_types(value) or is_new_activity(value) for value in need.values) or any(map(visual_values, types))
 
 
 def _is_plain(needs: Needs, scene: Scene) -> bool:

@@ -23,8 +23,9 @@ if TYPE_CHECKING:
 ENTRY_POINTS = "scenelogic.estimators"
 
 
-def load_estimators(given: Iterable[str | Path | Estimator]) -> tuple[Estimator, ...]:
+def load_estimators(given: str | Path | Iterable[str | Path | Estimator]) -> tuple[Estimator, ...]:
     """Each is an estimator, 'module:name', a trained classifier's file, or the name of an installed entry point."""
+    given = [given] if isinstance(given, str | Path) else given
     return tuple(_load(str(item)) if isinstance(item, str | Path) else _checked(item, repr(item)) for item in given)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from scenelogic.errors import ScenelogicError
 from scenelogic.perception.estimator import Estimator
 
 
@@ -18,3 +19,7 @@ class Senses:
     estimators: tuple[Estimator, ...] = ()
     # Where the images of annotation files are.
     images: Path | None = None
+
+    def __post_init__(self) -> None:
+        if self.detector_score is not None and not self.detector:
+            raise ScenelogicError("--detector-score applies to a detector that you name. Add --detector.")

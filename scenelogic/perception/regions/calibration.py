@@ -10,7 +10,7 @@ from scenelogic.perception.regions.encoder import Floats
 from scenelogic.perception.regions.words import DATA
 
 # A fact at least this likely is stated, and one at most this likely is denied. Between them it is in doubt.
-SURE, UNLIKELY = 0.65, 0.3
+SURE, UNLIKELY = 0.65, 0.35
 # The value of a type, or a name, is stated if it is likelier than all the others together.
 MAJORITY = 0.5
 # SigLIP's own factor from a cosine to a logit.

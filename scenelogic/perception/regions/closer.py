@@ -7,9 +7,9 @@ from scenelogic.grammar.graph import ANY_CLASS, Node, QuestionGraph
 from scenelogic.knowledge.lexicon import lexicon, plural
 from scenelogic.perception.needs import Key, Need, Needs
 from scenelogic.perception.regions.boxes import box_of
-from scenelogic.perception.regions.calibration import MAJORITY
+from scenelogic.perception.regions.calibration import SURE, UNLIKELY, contest
 from scenelogic.perception.regions.describing import Reading, describe, describe_setting, verdict
-from scenelogic.perception.regions.naming import best_name
+from scenelogic.perception.regions.naming import best_name, probability_of_label
 from scenelogic.perception.regions.premises import likeliest, presumed
 from scenelogic.perception.regions.properties import probability_of_value
 from scenelogic.perception.regions.region import Region
@@ -75,10 +75,10 @@ class CloserLook:
         return {region: probability for region, probability in options.items() if probability > 0}
 
     def _listed(self) -> list[Region]:
-        """The detector's instances, then the sure regions from left to right."""
+        """The detector's instances, then the found regions from left to right."""
         survey, needs = self._survey, self._needs.objects
         rest = [key for key in needs if key not in self._picks and not needs[key].members]
-        found = {r: None for key in rest for r in self._found[key] if verdict(survey.presence(r), self._guessing)}
+        found = {region: None for key in rest for region in self._found[key] if self._is_listed(region, needs[key])}
         found |= {region: None for region in self._picks.values() if not region.instance}
 
         def matters(region: Region) -> bool:
@@ -90,9 +90,16 @@ class CloserLook:
             *sorted(found, key=lambda region: region.edges[0] + region.edges[2]),
         ]
 
+    def _exists(self, region: Region) -> bool | None:
+        return region in self._picks.values() or verdict(self._survey.presence(region), self._guessing)
+
+    def _is_listed(self, region: Region, need: Need) -> bool:
+        """Where a name is asked for, a doubtful region is a rival, which must not be overlooked."""
+        return self._exists(region) is not False if need.named else bool(self._exists(region))
+
     def _holds(self, region: Region, name: str | None) -> bool | None:
         if name is None or name in lineage(region.label) or not self._survey.covers(name):
-            return True
+            return self._exists(region)
         # A patch that was found as one class is not examined for another, which has its own patches.
         return verdict(self._survey.probability(region, name), self._guessing) if region.instance else False
 
@@ -122,8 +129,11 @@ class CloserLook:
         reading = Reading()
         for key in keys:
             reading.add(self._needs.objects[key])
+            if key in self._nodes:
+                reading.given |= self._chosen_values(self._nodes[key], region)
             if key in self._picks:
-                reading.given |= self._given_values(self._nodes[key], region)
+                described = (c for c in self._nodes[key].conditions if c.role == "description")
+                reading.given |= {c.label: not c.negated for c in described if c.kind == "property"}
         return describe(item, region, reading, self._guessing)
 
     def _name(self, index: int, region: Region, keys: list[Key]) -> str:
@@ -133,12 +143,15 @@ class CloserLook:
         verdicts = {name: self._holds(region, name) for name in read}
         for key in (key for key in keys if key in self._picks):
             verdicts |= self._given_classes(self._nodes[key], region)
+        if not self._exists(region):
+            self._doubts.append(Doubt("class", region.label, index))
         names = [region.label, *(name for name, holds in verdicts.items() if holds)]
         for under in (need.label for need in needs if need.named and need.label):
             best, probability = best_name(region, under)
-            if self._guessing or probability >= MAJORITY:
+            is_narrower = region.label not in (under, PERSON) and under in (*lineage(region.label), ANY_CLASS)
+            if self._guessing or probability * self._survey.presence(region) >= SURE:
                 names.insert(0, best)
-            elif under != ANY_CLASS and (region.label in (under, PERSON) or under not in lineage(region.label)):
+            elif not (is_narrower and verdict(probability_of_label(region) * self._survey.presence(region), False)):
                 self._doubts.append(Doubt("class", under, index))
 
         def agreement(name: str) -> int:
@@ -161,13 +174,13 @@ class CloserLook:
             given | {name: name == best for name in options} | ({label: True} if label and label != ANY_CLASS else {})
         )
 
-    @staticmethod
-    def _given_values(node: Node, region: Region) -> dict[str, bool]:
-        conditions = [condition for condition in node.conditions if condition.kind == "property"]
-        options = [condition.label for condition in conditions if condition.role == "option"]
-        best = max(options, key=lambda value: probability_of_value(region, value) or 0, default=None)
-        given = {condition.label: not condition.negated for condition in conditions if condition.role == "description"}
-        return {value: value == best for value in options} | given
+    def _chosen_values(self, node: Node, region: Region) -> dict[str, bool]:
+        """A choice presumes that one option holds, so the options compete only with each other."""
+        options = [c.label for c in node.conditions if c.kind == "property" and c.role == "option"]
+        odds = {value: probability_of_value(region, value) or 0.0 for value in options}
+        best = max(odds, key=odds.__getitem__, default="")
+        is_clear = odds and odds[best] > UNLIKELY and contest(odds, [best]) >= SURE
+        return {value: value == best for value in options} if self._guessing or is_clear else {}
 
     # How the objects are related
 

@@ -29,7 +29,7 @@ def verdict(probability: float, guessing: bool) -> bool | None:
 
 @dataclass(slots=True)
 class Reading:
-    """What is read of one region. `given` holds the values that a guess takes from the question's premises."""
+    """What is read of one region. `given` holds the values that the question's premises settle."""
 
     values: dict[str, None] = field(default_factory=dict)
     types: dict[str, None] = field(default_factory=dict)
@@ -52,7 +52,7 @@ def describe(item: SceneObject, region: Region, reading: Reading, guessing: bool
             continue
         if (probability := probability_of_value(region, value)) is None:
             continue
-        holds, types = reading.given.get(value, verdict(probability, guessing)), visual_types(value)
+        holds, types = reading.given.get(value, verdict(probability, guessing)), visual_types(value) or ["other"]
         if holds:
             stated |= {(type_, value): probability for type_ in [t for t in types if t in reading.types] or types[:1]}
         elif holds is None:

@@ -19,7 +19,7 @@ from scenelogic.perception.runtime import load_network
 Floats = NDArray[np.float32]
 
 # It changes with the export, so that no old file is read.
-NAME = "siglip2-base-224-v1"
+NAME = "siglip2-base-224-v2"
 PATCHES, WIDTH = 14, 768
 _REMEDY = "Delete it, and it will be exported again."
 

@@ -96,7 +96,7 @@ def _write(owner: Any, function: Any, example: Any, path: Path, free_axes: dict[
             opset_version=17,
             dynamo=False,
         )
-        # A few huge activations ruin one scale per tensor (cosine 0.67 to the exact patches); blocks give 0.995.
-        quantiser = MatMulNBitsQuantizer(onnx.load(draft, format="protobuf"), 8, 128, True, accuracy_level=4)
+        # A few huge activations ruin one scale per tensor (cosine 0.67 to the exact patches); blocks give 0.99.
+        quantiser = MatMulNBitsQuantizer(onnx.load(draft, format="protobuf"), 8, 256, True, accuracy_level=4)
         quantiser.process()
         draft.write_bytes(quantiser.model.model.SerializeToString())

@@ -75,6 +75,12 @@ def probability_of_class(region: Region, name: str) -> float:
     return contest(_shares(region, names, _RAREST), holding, wider)
 
 
+def probability_of_label(region: Region) -> float:
+    """That the region is not one of the things that are mistaken for its label."""
+    shares = _shares(region, _names(region), _RAREST)
+    return sum(share for name, share in shares.items() if region.label in lineage(name))
+
+
 def best_name(region: Region, under: str) -> tuple[str, float]:
     """The likeliest answer to "which `under` is it?", and its probability. With no narrower name, `under`."""
     names = _names(region)

@@ -15,8 +15,9 @@ from scenelogic.perception.regions.properties import probability_of_value
 from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.relations import is_estimated, pair_logits
 from scenelogic.perception.regions.survey import Survey
+from scenelogic.reasoner.atoms import read_atoms
 from scenelogic.reasoner.program import rule_text
-from scenelogic.reasoner.solver import read_atoms, solve_for_best
+from scenelogic.reasoner.solver import solve_for_best
 
 _MOST_OPTIONS = 30
 # People speak of what is large, so a region's odds grow with this power of its area.

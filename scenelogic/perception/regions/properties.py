@@ -8,10 +8,10 @@ from scenelogic.perception.regions.encoder import Floats, floats
 from scenelogic.perception.regions.naming import probability_of_class
 from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.setting import setting_shares
-from scenelogic.perception.regions.vocabulary import values_of, vocabulary
-from scenelogic.perception.regions.words import PERSON, lineage, tables, visual_types
+from scenelogic.perception.regions.vocabulary import prompt_vector, values_of, vocabulary
+from scenelogic.perception.regions.words import PERSON, is_new_activity, lineage, tables, visual_types
 
-COLOR, LOCATION = "color", "location"
+ACTIVITY, COLOR, LOCATION = "activity", "color", "location"
 
 
 def choice_features(region: Region, type_: str) -> Floats:
@@ -24,7 +24,10 @@ def choice_features(region: Region, type_: str) -> Floats:
 def lone_features(region: Region, type_: str, value: str) -> Floats:
     """For a value that has no opposite: how far it stands out from the others of its type."""
     rows = choice_features(region, type_)
-    similarity, for_class, overall = rows[values_of(type_).index(value)]
+    if value in values_of(type_):
+        similarity, for_class, overall = rows[values_of(type_).index(value)]
+    else:
+        similarity, for_class, overall = SCALE * prompt_vector(type_, value) @ region.embedding, 0, 0
     return floats([similarity - rows[:, 0].mean(), for_class - overall, 1])
 
 
@@ -71,6 +74,6 @@ def probability_of_value(region: Region, value: str) -> float | None:
         applicable = filter(None, (_shares(region, t) for t in sorted(exclusive, key=lambda t: len(values_of(t)))))
         shares = next(applicable, None)
         return None if shares is None else contest(shares, _holding(value, shares), lexicon().implied_values(value))
-    if not types:
+    if not (types or is_new_activity(value)):
         return None
-    return sigmoid(float(lone_features(region, types[0], value) @ region.view.weights.lone))
+    return sigmoid(float(lone_features(region, types[0] if types else ACTIVITY, value) @ region.view.weights.lone))

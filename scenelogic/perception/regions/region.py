@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from scenelogic.perception.regions.boxes import Edges, cells_in
+from scenelogic.perception.regions.boxes import Edges
 from scenelogic.perception.regions.encoder import Floats
 from scenelogic.perception.regions.view import View
-from scenelogic.perception.regions.vocabulary import vocabulary
-from scenelogic.perception.regions.words import tables
 from scenelogic.scenes.scene import SceneObject
 
 
@@ -26,9 +24,4 @@ class Region:
 
     @cached_property
     def embedding(self) -> Floats:
-        if self.cells is not None:
-            return self.view.embed(self.cells)
-        # Much of a box is background, so each cell counts as far as it looks like the label.
-        names = (self.label, *tables()["mistaken for"].get(self.label, ()), *tables()["parts"].get(self.label, ()))
-        likeness = sum(self.view.heat(name) for name in names if name in vocabulary().index)
-        return self.view.embed(cells_in(self.edges) * (likeness + 1e-6))
+        return self.view.embed_box(self.edges, self.label) if self.cells is None else self.view.embed(self.cells)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from scenelogic.grammar.graph import ANY_CLASS
 from scenelogic.knowledge.lexicon import lexicon
 from scenelogic.perception.regions.boxes import area, edges_of, overlap, shared_area
+from scenelogic.perception.regions.calibration import UNLIKELY
 from scenelogic.perception.regions.finding import find, suggested
 from scenelogic.perception.regions.naming import could_be, probability_of_class
 from scenelogic.perception.regions.region import Region
@@ -16,6 +17,7 @@ from scenelogic.scenes.scene import Scene
 
 # How many of a category's classes are looked for, of those that the cells suggest most.
 _OF_CATEGORY, OF_ANYTHING = 6, 24
+_MOST_FOUND = 40
 # Two regions are one thing if they overlap this much, or if one that may be the other has this share inside it.
 _SAME_OVERLAP, _INSIDE = 0.5, 0.5
 # The probability of a region that the detector should have found, but did not, is scaled by this.
@@ -62,7 +64,9 @@ class Survey:
         if is_setting(name):
             return [find_setting(self.view, name)]
         kept: list[Region] = []
-        for region in sorted(self._found(name), key=lambda region: -self.presence(region)):
+        for region in sorted(self._found(name), key=lambda region: -self.presence(region))[:_MOST_FOUND]:
+            if self.presence(region) <= UNLIKELY and not self._overruling:
+                break
             if not any(self._is_same(region, other, name) for other in (*self.instances, *kept)):
                 kept.append(region)
         return kept
@@ -79,7 +83,9 @@ class Survey:
 
     @staticmethod
     def _is_same(region: Region, other: Region, name: str) -> bool:
-        is_inside = shared_area(region.edges, other.edges) >= _INSIDE * area(region.edges)
+        if not (shared := shared_area(region.edges, other.edges)):
+            return False
+        is_inside = shared >= _INSIDE * area(region.edges)
         coincides = overlap(region.edges, other.edges) >= _SAME_OVERLAP
         if not other.instance:
             return coincides

@@ -10,10 +10,11 @@ import numpy as np
 from scenelogic.errors import SourceError
 from scenelogic.perception.cache import content_hash, stamp
 from scenelogic.perception.images import Picture, read_picture
-from scenelogic.perception.regions.boxes import CELLS, TILES, WHOLE, Edges, crop
+from scenelogic.perception.regions.boxes import CELLS, TILES, WHOLE, Edges, cells_in, crop
 from scenelogic.perception.regions.calibration import SCALE, Calibration, calibration
 from scenelogic.perception.regions.encoder import PATCHES, WIDTH, Floats, encode_pixels, floats, pool, stored
 from scenelogic.perception.regions.vocabulary import vocabulary
+from scenelogic.perception.regions.words import tables
 
 if TYPE_CHECKING:
     from scenelogic.perception.regions.region import Region
@@ -29,6 +30,7 @@ class View:
         self.path, self.weights = path, weights
         # The regions of each class, given the people. Kept here, they go when the view does.
         self.found: dict[tuple[str, tuple[Edges, ...]], list[Region]] = {}
+        self._boxes: dict[tuple[Edges, str], Floats] = {}
         self._peaks: dict[str, float] = {}
 
     @cached_property
@@ -69,6 +71,14 @@ class View:
         """The centred embedding of a region, given as a weight for each cell."""
         (used,) = np.nonzero(cells)
         return np.asarray(pool((cells[used] / cells.sum() @ self._states[used])[None])[0] - self.weights.mean)
+
+    def embed_box(self, edges: Edges, label: str) -> Floats:
+        """Much of a box is background, so each cell counts as far as it looks like the label."""
+        if (edges, label) not in self._boxes:
+            names = (label, *tables()["mistaken for"].get(label, ()), *tables()["parts"].get(label, ()))
+            likeness = sum(self.heat(name) for name in names if name in vocabulary().index)
+            self._boxes[edges, label] = self.embed(cells_in(edges) * (likeness + 1e-6))
+        return self._boxes[edges, label]
 
     def _adapt(self, embeddings: Floats) -> Floats:
         return SCALE * floats(self.weights.naming[0] * embeddings + embeddings @ self.weights.down @ self.weights.up)

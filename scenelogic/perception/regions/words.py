@@ -1,7 +1,7 @@
 """Which words the encoder may be asked about, and in what prompts. The lists are in data/words.txt."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from scenelogic.knowledge import forms, wordnet
@@ -26,10 +26,12 @@ def prompts(kind: str, *words: str) -> list[str]:
     return [re.sub(r"\ba (?=[aeio])", "an ", template.format(*words)) for template in templates]
 
 
+@lru_cache(maxsize=4096)
 def lineage(name: str) -> tuple[str, ...]:
     return (name, *lexicon().ancestors(name))
 
 
+@lru_cache(maxsize=4096)
 def is_visual_class(name: str) -> bool:
     """
     >>> [is_visual_class(name) for name in ("helmet", "accordion", "blicket", "owner", "idea")]
@@ -63,3 +65,11 @@ def is_action(relation: str) -> bool:
     if not verb.endswith("ing") or verb in tables()["not visual"]["relation"]:
         return False
     return any(wordnet.VERB in wordnet.entry(base).flags for base in forms.infinitives(verb))
+
+
+def is_new_activity(value: str) -> bool:
+    """
+    >>> is_new_activity("juggling"), is_new_activity("sitting")
+    (True, False)
+    """
+    return is_action(value) and not lexicon().types(value)
