@@ -123,7 +123,7 @@ def ask(as_json: bool, why: bool, why_not: str | None, draw: Path | None, html: 
     details: dict[str, list[str] | None] = {"why": inspection.why_lines()} if why else {}
     if why_not is not None and result.graph:
         edited = inspection.why_not(why_not)
-        details["why_not"] = edited and list(edited.changes)
+        details["why_not"] = list(edited.changes) if edited else None
     if draw:
         inspection.save_picture(draw)
     if html:
@@ -199,7 +199,7 @@ def shell(source: Path, scene: str | None, guess: bool, full: bool, **options: A
                 click.echo("\n".join(last.why_lines()))
             elif last and command == ":why-not":
                 edited = last.why_not(argument)
-                print_changes(argument, edited and edited.changes)
+                print_changes(argument, edited.changes if edited else None)
             elif last and command == ":program":
                 click.echo(last.program())
             else:

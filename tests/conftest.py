@@ -12,7 +12,7 @@ KITCHEN = ROOT / "examples" / "kitchen.json"
 
 
 def blocks(*descriptions):
-    """A CLEVR scene from phrases such as "large red metal cube", standing in a row from left to right, front to back."""
+    """A CLEVR scene from phrases such as "large red metal cube", in a row from front left to back right."""
     objects = []
     for index, description in enumerate(descriptions):
         size, color, material, shape = description.split()
@@ -50,3 +50,9 @@ def write(tmp_path):
         return tmp_path / name
 
     return write_file
+
+
+@pytest.fixture(autouse=True)
+def no_knowledge_store(monkeypatch, tmp_path):
+    """Keep the developer's own commonsense store out of the tests."""
+    monkeypatch.setenv("SCENELOGIC_KNOWLEDGE", str(tmp_path / "absent.sqlite"))

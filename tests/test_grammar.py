@@ -23,8 +23,8 @@ def test_the_supplements_super_node():
     graph = parse_tokens(
         "<NewNode>, 1, object, <p>, red, <p>, rubber, <rd>, left, 2, <NewNode>, 2, cylinder, <p>, rubber, "
         "<is_plural>, true, <rp>, left, 1, <NewNode>, 3, cube, <rd>, front, 4, <NewNode>, 4, cylinder, <is_plural>, "
-        "true, <rp>, front, 3, <NewNode>, 5, object, <node-Type>, superNode, <is_plural>, true, <nodes>, 2, <nodes>, 4, "
-        "<N>, number"
+        "true, <rp>, front, 3, <NewNode>, 5, object, <node-Type>, superNode, <is_plural>, true, "
+        "<nodes>, 2, <nodes>, 4, <N>, number"
     )
     assert graph.edges == (Edge(2, "left", 1), Edge(4, "front", 3))
     assert (graph.nodes[4].members, graph.nodes[4].set_query.operator) == ((2, 4), "number")

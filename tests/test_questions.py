@@ -183,3 +183,16 @@ def test_no_label_becomes_code():
     scene = Scene(label, (SceneObject(label, label, (Attribute(label, label),)), SceneObject("1", "cup")))
     assert ask(scene, "How many objects are there?").answer == "2"
     assert ask(scene, graph='( a"b.result\\ <N> number )').status == "unknown_concept"
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("How many glasses are on the table?", "1"),
+        ("Does the woman have an apron?", "yes"),
+        ("Does the woman have a mug?", None),
+        ("How many legs does the cat have?", None),
+    ],
+)
+def test_a_scene_file_covers_its_whole_objects_and_the_relations_that_it_uses(question, answer):
+    assert ask(KITCHEN, question).answer == answer

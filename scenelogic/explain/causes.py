@@ -7,8 +7,8 @@ from scenelogic.explain.reading import Phrases, read_back
 from scenelogic.grammar.facts import NODE_STRIDE
 from scenelogic.grammar.graph import QuestionGraph
 from scenelogic.grammar.printer import print_tokens
+from scenelogic.reasoner.atoms import Atom
 from scenelogic.reasoner.outcome import Outcome
-from scenelogic.reasoner.solver import Atom
 from scenelogic.result import Binding, Result, Status
 from scenelogic.scenes.scene import Scene
 

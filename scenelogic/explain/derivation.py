@@ -7,11 +7,11 @@ from typing import Any
 from scenelogic.explain.causes import object_name
 from scenelogic.explain.reading import Phrases
 from scenelogic.grammar.graph import QuestionGraph
+from scenelogic.reasoner.atoms import Atom, term_text
 from scenelogic.reasoner.outcome import outcomes
 from scenelogic.reasoner.program import assemble
 from scenelogic.reasoner.rule_set import HELPER_PREFIX
 from scenelogic.reasoner.scene_facts import SceneFacts
-from scenelogic.reasoner.solver import Atom, term_text
 
 _MAX_DEPTH = 100
 _WAYS = {

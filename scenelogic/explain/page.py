@@ -16,6 +16,10 @@ from scenelogic.grammar.printer import print_tokens
 from scenelogic.result import Result
 
 _BOX_WIDTH, _GAP, _LINE = 190, 130, 20
+_ARROW_TIP = (
+    '<marker id="tip" markerWidth="9" markerHeight="8" refX="9" refY="4" orient="auto">'
+    '<path d="M0 0L9 4L0 8z" fill="#555"/></marker>'
+)
 
 
 def page(question: str, result: Result, picture: Image, derivation: str, program: str) -> str:
@@ -79,9 +83,7 @@ def _diagram(graph: QuestionGraph) -> str:
         shapes.append(
             f'<path d="M{x0} {y0}L{x1} {y1}" stroke="#555" stroke-dasharray="{dashes}" marker-end="url(#tip)"/>'
         )
-        shapes.append(
-            f'<text x="{(x0 + x1) // 2}" y="{(y0 + y1) // 2 - 8}" text-anchor="middle">{escape(", ".join(labels))}</text>'
-        )
+        x, y = (x0 + x1) // 2, (y0 + y1) // 2 - 8
+        shapes.append(f'<text x="{x}" y="{y}" text-anchor="middle">{escape(", ".join(labels))}</text>')
     width, height = (max(bottoms) + 1) * (_BOX_WIDTH + _GAP), max(bottoms.values())
-    tip = '<marker id="tip" markerWidth="9" markerHeight="8" refX="9" refY="4" orient="auto"><path d="M0 0L9 4L0 8z" fill="#555"/></marker>'
-    return f'<svg width="{width}" viewBox="0 0 {width} {height}" font-size="14" role="img" aria-label="The question graph">{tip}{"".join(shapes)}</svg>'
+    return f'<svg width="{width}" viewBox="0 0 {width} {height}" font-size="14">{_ARROW_TIP}{"".join(shapes)}</svg>'

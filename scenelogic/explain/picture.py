@@ -49,7 +49,8 @@ def draw(result: Result, scene: Scene, image: Path | None) -> Image.Image:
             )
         values = [] if image else [a.value for a in item.attributes[:4] if a.value != item.name]
         prefix = f"{', '.join(map(str, nodes[item.id]))}: " if colors else ""
-        label = " ".join(f"{prefix}{' '.join(values)} {item.name} #{item.id}".split())[:60]
+        name = item.name + f" #{item.id}" * (item.id != item.name)
+        label = " ".join(f"{prefix}{' '.join(values)} {name}".split())[:60]
         length, line = pen.textlength(label, font) + 6, 19
         x0, y0 = max(0, min(x0, size[0] - length)), max(0, y0 - line)
         while (

@@ -8,7 +8,7 @@
 from scenelogic.grammar.facts import PLACES
 from scenelogic.grammar.graph import ANY_CLASS, CONNECTIVES, SCENE_CLASS, Condition, Edge, Node, QuestionGraph, Role
 from scenelogic.grammar.layout import lay_out
-from scenelogic.knowledge.forms import plural
+from scenelogic.knowledge.forms import is_plural_only, plural
 from scenelogic.knowledge.uses import is_use
 
 _RELATIONS = {
@@ -47,7 +47,7 @@ def read_back(graph: QuestionGraph) -> str:
 def relation_phrase(relation: str) -> str:
     operator, _, type_ = relation.partition(" ")
     if operator == "same" and type_:
-        return f"the same {type_} as"
+        return "identical to" if type_ == "all" else f"the same {type_} as"
     if operator == "different" and type_:
         return "other than" if type_ == ANY_CLASS else f"of a different {type_} from"
     return f"{relation} than" if relation in _COMPARATIVES else _RELATIONS.get(relation, relation)
@@ -79,6 +79,8 @@ class Phrases:
             return f"Are there {'more' if node.set_query.operator == 'most' else 'fewer'} {members}"
         if node.set_query:
             noun = (f"{node.count} " if node.count else "") + self.noun(node, many=True)
+            if node.set_query.type == "all":
+                return f"are the {noun} all identical"
             return _SET_QUERIES[node.set_query.operator].format(node=noun, type=node.set_query.type)
         many = self.is_many(node)
         if node.chooses:
@@ -95,7 +97,7 @@ class Phrases:
     @staticmethod
     def is_many(node: Node) -> bool:
         number = node.quantifier.number if node.quantifier else node.count
-        return number != 1 and bool(node.plural or node.count or node.quantifier)
+        return number != 1 and bool(node.plural or is_plural_only(node.label) or node.count or node.quantifier)
 
     def phrase(self, node: Node) -> str:
         """The noun phrase with its determiner."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from scenelogic.grammar.graph import ANY_CLASS, CONNECTIVES, SCENE_CLASS, Condition, Edge, Node, QuestionGraph
+from scenelogic.grammar.graph import ANY_CLASS, CONNECTIVES, SCENE_CLASS, Condition, Edge, Node, QuestionGraph, SetQuery
 from scenelogic.grammar.layout import Cycle, lay_out
 from scenelogic.grammar.terms import quote
 
@@ -149,6 +149,9 @@ class _Writer:
         for operation in node.operations:
             if operation.operator in _COMPARISONS:
                 return self.formula(self.counted(operation.operator, node, operation.operand, context))
+        if node.set_query == SetQuery("same", "all"):
+            self.fact(f"presumed({(name := self.node(node, context))}).")
+            return self.formula(f"all_identical({name})", "likeness")
         if node.set_query:
             name, type_ = self.node(node, context), self.word("type", node.set_query.type or "")
             self.fact(f"presumed({name}).")

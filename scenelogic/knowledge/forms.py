@@ -1,5 +1,7 @@
 """English word forms: plurals, participles and numbers."""
 
+import unicodedata
+
 from scenelogic.knowledge import wordnet
 from scenelogic.knowledge.tables import key_of, read_tables
 
@@ -24,7 +26,7 @@ def normalise(text: str) -> str:
     >>> normalise("  Teddy_Bear ")
     'teddy bear'
     """
-    return " ".join(text.lower().replace("_", " ").split())
+    return " ".join(unicodedata.normalize("NFKC", text).lower().replace("_", " ").rstrip(". \0").split())
 
 
 def split_head(phrase: str) -> tuple[str, str, str]:

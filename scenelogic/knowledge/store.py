@@ -97,5 +97,5 @@ def _read(dump: Path) -> Iterator[tuple[str, str, str, float]]:
                 yield term(fields[1]), fields[0], term(fields[2]), 1
             elif line.strip():
                 raise ValueError(
-                    f"line {number} is neither a ConceptNet assertion nor a relation, a subject and an object between tabs"
+                    f"line {number} is neither a ConceptNet assertion nor RELATION, SUBJECT, OBJECT between tabs"
                 )

@@ -18,6 +18,8 @@ from scenelogic.mapper.pieces import Pieces
 FORMAT_VERSION = 1
 _BATCH = 32
 _HOPELESS = -14.0
+# Training keeps this much probability from every action, which must not count against a long question.
+SMOOTHING = 0.001
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,7 +141,7 @@ class Decoder:
                     actions = (*actions, action)
                     if following is automaton.finished:
                         named = tuple(self.tokens[a] if a < fixed else a - fixed for a in actions)
-                        found[question].append(Hypothesis(named, score))
+                        found[question].append(Hypothesis(named, score + SMOOTHING * len(named)))
                     elif following and len(actions) < 30 + 4 * len(questions[question]):
                         extended.append((question, following, actions, score))
                         parents.append(index)

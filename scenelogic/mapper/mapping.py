@@ -24,7 +24,7 @@ from scenelogic.scenes.scene import Scene
 SHIPPED = Path(__file__).parent / "model"
 BEAM = 4
 # The least probability at which a reading is trusted; docs/mapper.md says how it was chosen.
-CONFIDENCE = 0.6
+CONFIDENCE = 0.9
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,8 +26,10 @@ def _mended(word: str) -> str:
     if lexicon("clevr").is_word(word):
         return word
     slips = set(_slips(word))
-    for tier in _tiers():
-        if found := slips & tier:
+    # Short invented words lie one letter from too many of the vocabulary's: "toves" is no slip for "toes".
+    plain_slips = {meant for meant in slips if len(word) > _SHORTEST + 1 or set(meant) == set(word)}
+    for tier, candidates in zip(_tiers(), (slips, plain_slips), strict=True):
+        if found := candidates & tier:
             # "Cubees" may be "cube" or "cubes", and its own ending decides.
             found = {meant for meant in found if meant[-1] == word[-1]} or found
             return found.pop() if len(found) == 1 else word

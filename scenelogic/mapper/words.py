@@ -41,7 +41,8 @@ def split_words(question: str) -> list[str]:
     words: list[str] = []
     for word in _WORD.findall(text):
         if word in _rewrites():
-            words += _rewrites()[word]
+            # "Isn't the cube red?" asks whether it is red.
+            words += [part for part in _rewrites()[word] if words or part != "not"]
         elif word == "'" or word.endswith("'s"):
             words += [word[:-2], "'s"]
         elif word.startswith("non-"):

@@ -8,12 +8,12 @@ from scenelogic.grammar.facts import question_facts
 from scenelogic.grammar.graph import ANY_CLASS, QuestionGraph
 from scenelogic.grammar.layout import lay_out
 from scenelogic.knowledge.forms import normalise, number
+from scenelogic.reasoner.atoms import Atom
 from scenelogic.reasoner.editing import Edited, cheapest_edits, mirrors_name
 from scenelogic.reasoner.scene_facts import UNTYPED, SceneFacts
-from scenelogic.reasoner.solver import Atom
 
-# Adding or removing an object changes several facts at once, so it counts for more than one other change.
-CHANGE, OBJECT = 2, 5
+# A new name or place is a little more drastic than a new attribute. An object is several facts at once.
+CHANGE, DRASTIC_CHANGE, OBJECT = 10, 11, 25
 _MOST_ADDED = 10
 _MARGIN = 100
 
@@ -23,7 +23,7 @@ def why_not(graph: QuestionGraph, facts: SceneFacts, answer: str, timeout: float
     space = _Space(graph, facts, answer)
     # Each round allows more kinds of edit, and is needed only if they could be cheaper than what was found.
     best = None
-    for allowed, cheapest in ((space.values(), 0), (space.moves(), CHANGE), (space.objects(), OBJECT)):
+    for allowed, cheapest in ((space.values(), 0), (space.moves(), DRASTIC_CHANGE), (space.objects(), OBJECT)):
         if best and best.cost <= cheapest:
             break
         space.allowed |= dict(allowed)
@@ -98,7 +98,7 @@ class _Space:
             for type_, values in sorted(self.domains.items()):
                 for value in sorted(values):
                     if (("name", index, value) if type_ == "name" else ("attribute", index, type_, value)) not in had:
-                        yield ("set", index, type_, value), CHANGE
+                        yield ("set", index, type_, value), DRASTIC_CHANGE if type_ == "name" else CHANGE
         if self.facts.scene.relations and self.relations:
             yield from ((("unrelate", *atom[1:]), CHANGE) for atom in sorted(a for a in had if a[0] == "relation"))
         for relation in self.annotated():
@@ -127,7 +127,8 @@ class _Space:
             for index, item in enumerate(self.facts.scene.objects):
                 x, y, z = item.position or (0, 0, 0)
                 yield from (
-                    (("move", index, *place, z), CHANGE) for place in [*((e, y) for e in xs), *((x, e) for e in ys)]
+                    (("move", index, *place, z), DRASTIC_CHANGE)
+                    for place in [*((e, y) for e in xs), *((x, e) for e in ys)]
                 )
 
     def objects(self) -> Iterator[tuple[Atom, int]]:

@@ -7,10 +7,10 @@ from scenelogic.explain.causes import object_name
 from scenelogic.explain.reading import indefinite, relation_phrase
 from scenelogic.grammar.graph import QuestionGraph
 from scenelogic.grammar.terms import quote
+from scenelogic.reasoner.atoms import Atom, read_atoms, term_text
 from scenelogic.reasoner.outcome import optimum
 from scenelogic.reasoner.program import assemble
 from scenelogic.reasoner.scene_facts import SceneFacts
-from scenelogic.reasoner.solver import Atom, read_atoms, term_text
 from scenelogic.scenes.scene import Attribute, Relation, Scene, SceneObject
 
 _EDITABLE = ("object", "name", "attribute", "position", "relation")
@@ -121,7 +121,8 @@ def _describe(edits: list[Atom], facts: SceneFacts) -> Iterable[str]:
             place = "".join(f" at position {edit[2:]}" for edit in edits if edit[:2] == ("move", index))
             yield f"add {indefinite(' '.join([*values.values(), noun]))} ({name(index)}){place}"
         elif kind in ("relate", "unrelate"):
-            yield f"let {name(index)} {'be' if kind == 'relate' else 'no longer be'} {relation_phrase(rest[0])} {name(rest[1])}"
+            verb = "be" if kind == "relate" else "no longer be"
+            yield f"let {name(index)} {verb} {relation_phrase(rest[0])} {name(rest[1])}"
         elif kind == "remove":
             yield f"remove {name(index)}"
         elif index < len(scene.objects) and kind == "move":

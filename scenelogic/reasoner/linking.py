@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from scenelogic.grammar.facts import PLACES
 from scenelogic.grammar.graph import ANY_CLASS, SCENE_CLASS, Condition, Edge, Node, QuestionGraph
+from scenelogic.knowledge.forms import is_plural_only, singulars
 from scenelogic.knowledge.lexicon import Lexicon
 from scenelogic.reasoner.scene_facts import SceneFacts
 
@@ -27,7 +28,17 @@ def link(graph: QuestionGraph, facts: SceneFacts) -> QuestionGraph:
     The mapper cannot know whether "toy car" is one class or a property and a class; the words in use decide.
     """
     edges = {_link_edge(edge, facts) for edge in graph.edges}
-    return QuestionGraph(tuple(_link_node(node, facts) for node in graph.nodes), tuple(sorted(edges)))
+    nodes = (_as_plural(_link_node(node, facts), edges, facts) for node in graph.nodes)
+    return QuestionGraph(tuple(nodes), tuple(sorted(edges)))
+
+
+def _as_plural(node: Node, edges: set[Edge], facts: SceneFacts) -> Node:
+    """Glasses that are counted or stand somewhere are more than one glass, if the scene has no eyeglasses."""
+    counted = node.count or node.quantifier or node.set_query or any(edge.subject == node.index for edge in edges)
+    if not (counted and is_plural_only(node.label)) or node.label in facts.classes:
+        return node
+    singular = next((name for name in singulars(node.label) if name in facts.classes), None)
+    return replace(node, label=singular, plural=True) if singular else node
 
 
 def _link_edge(edge: Edge, facts: SceneFacts) -> Edge:
@@ -83,7 +94,9 @@ def _join_compounds(node: Node, facts: SceneFacts) -> tuple[str, list[Condition]
             joined = f"{before.label} {condition.label}"
             canonical = canonical_label(words, condition.kind, joined)
             # "Red" and "shiny" stay apart even where a vocabulary could read them as one phrase.
-            if facts.knows(condition.kind, canonical) and not facts.knows("property", words.value(before.label)):
+            in_use = (condition.kind, canonical) in facts.rules.defines or canonical in facts.value_types
+            apart = facts.knows("property", words.value(before.label)) or canonical == words.value(condition.label)
+            if (in_use and " " in canonical) or (facts.knows(condition.kind, canonical) and not apart):
                 condition = replace(condition, label=joined)
                 conditions.pop()
         conditions.append(condition)
@@ -108,7 +121,8 @@ def _split_compound(label: str, facts: SceneFacts) -> tuple[str, list[str]]:
             if facts.knows("class", head) and all(facts.knows("property", words.value(m)) for m in modifiers):
                 return head, modifiers
     name = words.noun(label)
-    if facts.knows("property", words.value(name)) and not words.is_class(name):
+    # A synonym of a value need not be one as a noun: "the inside" is nothing indoors.
+    if facts.knows("property", name) and not words.is_class(name):
         return ANY_CLASS, [name]
     return name, []
 
@@ -126,6 +140,11 @@ def _link_condition(condition: Condition, class_name: str, facts: SceneFacts) ->
     if not is_value and stands_alone and facts.knows("class", name):
         return [Condition("class", name, condition.negated, condition.role)]
     parts = [words.value(part) for part in condition.label.split()]
+    # "Has a high risk level" names the value together with its type.
+    for cut in range(1, len(parts)) if not is_value else ():
+        named, type_ = (" ".join(some) for some in (condition.label.split()[:cut], condition.label.split()[cut:]))
+        if words.property_type(type_) in facts.types_of(words.value(named)):
+            return [replace(condition, label=words.value(named))]
     divisible = _is_plain(condition) and condition.role != "option"
     if not is_value and divisible and all(facts.knows("property", part) or part in PLACES for part in parts):
         return [replace(condition, label=part) for part in parts]

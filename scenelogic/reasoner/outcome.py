@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from scenelogic.errors import RuleError
 from scenelogic.grammar.facts import NODE_STRIDE
+from scenelogic.reasoner.atoms import Atom, read_atoms
 from scenelogic.reasoner.rule_set import RuleSet
 from scenelogic.reasoner.scene_facts import SceneFacts
-from scenelogic.reasoner.solver import Atom, read_atoms, solve, solve_for_disagreement, solve_for_optimum
+from scenelogic.reasoner.solver import solve, solve_for_disagreement, solve_for_optimum
 
 if TYPE_CHECKING:
     from scenelogic.reasoner.worker import Worker

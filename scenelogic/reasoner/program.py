@@ -66,7 +66,7 @@ def assemble(
     if rules.files:
         topics.add("user_rules")
         coverage += [f"annotates({quote(type_)})." for type_ in sorted(facts.types)]
-    if _has_gaps(facts, concepts, topics) or any(line.startswith("partial(") for line in coverage):
+    if _has_gaps(facts, concepts, topics) or any(line.startswith(("partial(", "sketchy(")) for line in coverage):
         topics.update(("doubt", "quantifier_doubt") if "quantifiers" in topics else ("doubt",))
     if any(line.startswith("sparse(") for line in coverage):
         coverage += [f"recorded({a},{b})." for a, b in sorted({*facts.sided, *((b, a) for a, b in facts.sided)})]
@@ -88,7 +88,7 @@ def _has_gaps(facts: SceneFacts, concepts: Iterable[Concept], topics: set[str]) 
     if (
         facts.scene.doubts
         or topics & {"user_rules", "whole_scene"}
-        or ("likeness" in topics and facts.types != facts.complete_types)
+        or ("likeness" in topics and not facts.types == facts.complete_types != set())
     ):
         return True
     return any(

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from math import log
 
 from scenelogic.grammar.graph import QuestionGraph
+from scenelogic.reasoner.atoms import Atom
 from scenelogic.reasoner.editing import Edited, cheapest_edits, mirrors_name
 from scenelogic.reasoner.scene_facts import SceneFacts
-from scenelogic.reasoner.solver import Atom
 
 # A repaired scene is at most this many times less likely than the perceived one.
 MAX_ODDS = 10

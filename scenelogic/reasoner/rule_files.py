@@ -1,6 +1,7 @@
 """Find and parse a user's .lp files, and refuse what cannot be run safely."""
 
 import difflib
+import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -107,7 +108,7 @@ def _parse(path: Path) -> list[Statement]:
             data = stream.read(MAX_BYTES + 1)
             if len(data) > MAX_BYTES:
                 raise RuleError(f"{path} is larger than the limit of {MAX_BYTES // 1024**2} MiB for a rule file.")
-            text = data.decode("utf-8-sig")
+            text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except SourceError as error:
         raise RuleError(str(error)) from None
     _screen(path, text)

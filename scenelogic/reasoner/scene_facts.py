@@ -7,8 +7,9 @@ from typing import Literal
 from scenelogic.grammar.facts import Concept
 from scenelogic.grammar.graph import ANY_CLASS
 from scenelogic.grammar.terms import comment, quote
+from scenelogic.knowledge.forms import normalise
+from scenelogic.reasoner.atoms import Atom, read_atoms
 from scenelogic.reasoner.rule_set import RuleSet
-from scenelogic.reasoner.solver import Atom, read_atoms
 from scenelogic.scenes.scene import Attribute, Scene
 
 UNTYPED = "other"
@@ -93,7 +94,7 @@ def scene_facts(scene: Scene, rules: RuleSet) -> SceneFacts:
             facts.value_types.setdefault(value, set()).update(words.types(value) or [UNTYPED])
             parts.append(f"denies({index},property({quote(value)})).")
         for label, spelling in spellings.items():
-            if spelling != label and (spelling := " ".join(spelling.lower().replace("_", " ").split())) != label:
+            if spelling != label and (spelling := normalise(spelling)) != label:
                 parts.append(f"spelling({index},{quote(label)},{quote(spelling)}).")
                 facts.respelt = True
         if item.id != str(index):
@@ -144,7 +145,7 @@ def knowledge_facts(facts: SceneFacts) -> list[str]:
 
 def coverage_facts(facts: SceneFacts, concepts: Iterable[Concept]) -> Iterator[str]:
     """What the source covers, among these concepts. The rule files add what geometry and the user's rules cover."""
-    words, coverage = facts.rules.words, facts.scene.coverage
+    words = facts.rules.words
     for kind, label in concepts:
         covered, quoted = False, quote(label)
         if kind == "class":
@@ -162,16 +163,29 @@ def coverage_facts(facts: SceneFacts, concepts: Iterable[Concept]) -> Iterator[s
             covered = label == "name" or label in facts.types or bool(words.values(label))
             covered = covered or any(label in types for types in facts.value_types.values())
         elif kind == "relation":
-            listed = coverage.relations
-            covered = label in facts.relations or (
-                words.is_relation(label) if listed == "vocabulary" else label in map(words.relation, listed)
-            )
+            complete = _records(facts, label)
+            covered = complete or label in facts.relations
+            if covered and not complete:
+                yield f"sketchy({quoted})."
             if covered:
                 yield f"annotated({quoted})."
             if covered and label in ("left", "right"):
                 yield f"sparse({quoted})."
         if covered:
             yield f"covered({kind}({quoted}))."
+
+
+def _records(facts: SceneFacts, relation: str) -> bool:
+    """Whether the source would state this relation, or one that means the same, wherever it holds.
+
+    A source that says what people wear shows some of what they have, but not all.
+    """
+    words, listed = facts.rules.words, facts.scene.coverage.relations
+    if listed == "vocabulary":
+        return relation in facts.relations or words.is_relation(relation)
+    recorded = {*facts.stated, *map(words.relation, listed)}
+    implied = {name for name, _ in words.implied_relations(relation)} & recorded
+    return relation in recorded or any(relation in dict(words.implied_relations(name)) for name in implied)
 
 
 def _source_covers(facts: SceneFacts, label: str) -> bool:

@@ -23,7 +23,8 @@ def tracing_rules(number: int, rule: AST) -> Iterator[str]:
     if not (heads := derived_atoms(rule)):
         return
     namer = _NameAnonymous()
-    body, premises, variables = [], [], set()
+    body, premises = [], []
+    variables: set[str] = set()
     for literal in rule.body:
         is_atom = literal.ast_type == ASTType.Literal and literal.atom.ast_type == ASTType.SymbolicAtom
         if is_atom and not literal.sign:

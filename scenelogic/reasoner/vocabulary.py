@@ -4,11 +4,11 @@ import difflib
 from dataclasses import dataclass, replace
 
 from scenelogic.grammar.facts import Concept
+from scenelogic.reasoner.atoms import read_atoms
 from scenelogic.reasoner.outcome import optimum
 from scenelogic.reasoner.program import assemble
 from scenelogic.reasoner.rule_set import RuleSet
 from scenelogic.reasoner.scene_facts import UNTYPED, SceneFacts
-from scenelogic.reasoner.solver import read_atoms
 
 
 @dataclass(frozen=True, slots=True)

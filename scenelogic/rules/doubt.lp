@@ -3,12 +3,13 @@
 % type_of(Value,Type)      a property is decided on the objects for which one of its types is known
 % decided(Test)            the test is decided on every object
 % partial(Class)           the source knows only some kinds of this class, so the object `unseen` may be one
+% sketchy(Relation)        the source records only some kinds of this relation
 % denies(Object,Test)      the source says that the object does not pass
 % unrelated(Subject,Relation,Object)   the source does not say whether the relation holds
 % undecided(Object,Test)   the source does not say whether the object passes
 % open(Reading,Node,Object)   it is not known whether the object fits the node
 #defined type_of/2. #defined decided/1. #defined partial/1. #defined exhaustive/1. #defined selector/2.
-#defined denies/2. #defined unrelated/3. #defined flanked/3. #defined move/3. #defined likened/3. #defined whole_scene/1.
+#defined sketchy/1. #defined denies/2. #defined unrelated/3. #defined flanked/3. #defined move/3. #defined likened/3. #defined whole_scene/1.
 
 subject(Node,Object) :- node(Node,Class), class(Object,Class).
 subject(Node,Object) :- node(Node,Class), undecided(Object,class(Class)).
@@ -33,6 +34,9 @@ demands(Node,Class) :- requires(Node,class(Class)).
 sighted(Node) :- demands(Node,Class), Class != "object", not partial(Class).
 doubtful(Node,unseen) :- demands(Node,Class), partial(Class), not sighted(Node).
 doubtful(Node,unseen) :- includes(Node,Member), doubtful(Member,unseen), not sighted(Node).
+
+unrelated(Subject,Relation,Object) :-
+    sketchy(Relation), wanted(Subject,Relation,Object), not relation(Subject,Relation,Object), Subject != Object.
 
 % unclear(Object,Test,Other): it is not known whether the pair passes.
 unclear(unseen,Test,Other) :- tried(unseen,Test,Other).
@@ -99,6 +103,9 @@ proven(Reading,overlap(Node,Claim)) :-
 shaky(Reading,overlap(Node,Claim)) :-
     weighs(Reading,overlap(Node,Claim)), possible(Reading,Node,Object), possible(Reading,Claim,Object),
     not proven(Reading,overlap(Node,Claim)).
+shaky(Reading,all_identical(Node)) :- weighs(Reading,all_identical(Node)), maybe(Reading,Node,_).
+shaky(Reading,all_identical(Node)) :-
+    weighs(Reading,all_identical(Node)), binds(Reading,Node,Object), binds(Reading,Node,Other), unclear(Object,identical,Other).
 surely(Reading,Formula,true) :- true(Reading,Formula), not shaky(Reading,Formula).
 surely(Reading,Formula,false) :- weighs(Reading,Formula), not true(Reading,Formula), not shaky(Reading,Formula).
 joins(both(First,Second),First,Second,false) :- formula(_,both(First,Second)).

@@ -14,6 +14,11 @@ pair(Object,identical,Other) :-
     attribute(Other,Type,Value) : attribute(Object,Type,Value);
     attribute(Object,Type,Value) : attribute(Other,Type,Value).
 
+link(Node,identical,Node) :- formula(_,all_identical(Node)).
+true(Reading,all_identical(Node)) :-
+    weighs(Reading,all_identical(Node)),
+    #count { Other : binds(Reading,Node,Object), binds(Reading,Node,Other), Object < Other, not pair(Object,identical,Other) } = 0.
+
 twins(Node,Position,Test,0,0) :- step(Node,Position,odd(Test)).
 twins(Node,Position,Test,Least,Most) :- step(Node,Position,twin(Test,Least,Most)).
 survives(Reading,Node,Position+1,Object) :-

@@ -1,7 +1,7 @@
 % Places: the part of the picture that an object is in, and the answer to "where?".
 %
 % locates(Relation)    the relation's object says where its subject is
-#defined locates/1.
+#defined locates/1. #defined annotated/1.
 
 sides :- centre(_,_).
 levels :- framed, image(_,_).

@@ -36,7 +36,7 @@ def read_jobs(path: Path) -> Iterator[Job | ScenelogicError]:
             elif line := line.removeprefix(codecs.BOM_UTF8).strip():
                 try:
                     with decoding(f"{path}:{number}"):
-                        job = msgspec.json.decode(line, type=_Line)
+                        job = msgspec.json.decode(line, type=_Line, strict=False)
                     yield Job(path.parent / job.source, job.question, job.scene, job.graph)
                 except SourceError as error:
                     yield error

@@ -118,7 +118,7 @@ def read_native(scene_id: str, record: bytes) -> Scene:
         raise ValueError("a doubt about a relation needs a subject and an object")
     classes, covered = scene.coverage.classes, scene.coverage.relations
     coverage = Coverage(
-        tuple(classes) if isinstance(classes, list) else classes or "vocabulary",
+        tuple(classes) if isinstance(classes, list) else classes or "all",
         covered if covered == "vocabulary" else tuple(covered or ()),
     )
     return Scene(

@@ -85,7 +85,7 @@ def _clevr_file(path: Path, records: list[msgspec.Raw]) -> SceneFile:
         raise ValueError("its list of scenes is empty")
     file = SceneFile(path, {}, read_clevr)
     for position, record in enumerate(records):
-        header = msgspec.json.decode(record, type=ClevrHeader)
+        header = msgspec.json.decode(record, type=ClevrHeader, strict=False)
         scene_id = str(position if header.image_index is None else header.image_index)
         if scene_id in file.records:
             raise ValueError(f"two scenes have the image_index {scene_id}")

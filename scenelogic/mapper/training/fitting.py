@@ -18,6 +18,7 @@ from tqdm import tqdm
 
 from scenelogic.errors import ModelError
 from scenelogic.mapper.automaton import MAX_DEPTH
+from scenelogic.mapper.decoding import SMOOTHING
 from scenelogic.mapper.pieces import Pieces
 from scenelogic.mapper.training.mixture import Recipe, mixture
 from scenelogic.mapper.training.network import Network
@@ -25,7 +26,6 @@ from scenelogic.mapper.training.outline import Pair, decoder_tokens
 
 _RATES = {"encoder": 2e-4, "fresh": 1e-3}
 _WARM_UP = 0.04
-_SMOOTHING = 0.001
 _BUCKETS = 4
 _SAVE_SECONDS = 300
 _PAD = -1
@@ -96,7 +96,7 @@ def fit(corpus: dict[str, list[Pair]], recipe: Recipe, encoder: Path, checkpoint
             with torch.autocast(device, torch.bfloat16, enabled=on_gpu):
                 scores = network(*inputs)
             chosen = scores.gather(-1, targets.clamp(min=0)[:, :, None])[:, :, 0]
-            smoothed = (1 - _SMOOTHING) * chosen + _SMOOTHING * scores[:, :, : network.fixed].mean(-1)
+            smoothed = (1 - SMOOTHING) * chosen + SMOOTHING * scores[:, :, : network.fixed].mean(-1)
             # Per question, not per action: a short question's few choices matter as much as a long one's many.
             loss = -(smoothed * (targets != _PAD)).sum() / len(targets)
             optimiser.zero_grad()

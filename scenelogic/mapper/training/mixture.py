@@ -20,7 +20,7 @@ class Recipe:
 
     vocabulary: str = "vg"
     questions: str = "enhanced"
-    steps: int = 12_000
+    steps: int = 15_000
     # By default 1,024 on a GPU and 32 on a CPU.
     batch: int | None = None
     minutes: float | None = None

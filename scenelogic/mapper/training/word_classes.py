@@ -86,6 +86,11 @@ class WordClasses:
     def draw(self, word_class: str, many: bool) -> str:
         choice = self.random.choice
         made_up = self.random.random() < self.invented_share
+        # Users' rules name things in two words: "fire hazard", "load class", "load bearing".
+        if self.invented_share and self.random.random() < 0.08 and word_class in ("noun", "type", "types", "value"):
+            second = choice(_sounds()[f"second {word_class.rstrip('s')}"])
+            first = self.invent("noun") if made_up else choice(_sounds()["first"])
+            return f"{first} {plural(second) if word_class == 'types' or (many and word_class == 'noun') else second}"
         match word_class:
             case "noun":
                 rare = self.lists.rare_nouns and self.random.random() < 0.12
@@ -104,6 +109,11 @@ class WordClasses:
             case "type" | "types":
                 type_ = self.invent("type") if made_up else choice(self.lists.types)
                 return plural(type_) if word_class == "types" else type_
+            case "named_type":
+                # After a value, only its ending or its second word tells a type from a noun.
+                sounds = _sounds()
+                two_words = f"{choice(sounds['first'])} {choice(sounds['second type'])}"
+                return choice((two_words, two_words, self.invent("verb") + choice(("ability", "ness", "ity"))))
             case "relation":
                 if made_up:
                     stem = self.invent("verb") + choice(("ing", "ed", "able", "ent"))

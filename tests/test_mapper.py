@@ -1,0 +1,78 @@
+import gzip
+import json
+from itertools import islice
+from random import Random
+
+import pytest
+
+from scenelogic import parse
+from scenelogic.grammar.parser import parse_tokens
+from scenelogic.mapper.automaton import REFUSE
+from scenelogic.mapper.coverage import dropped_words, is_invented
+from scenelogic.mapper.mapping import SHIPPED, Question, action_tokens, load_mapper, plain_meaning
+from scenelogic.mapper.training.corpus import labelled_pair, program_pair
+from scenelogic.mapper.training.generator import generate
+from scenelogic.mapper.training.held_out import held_out_structure
+from scenelogic.mapper.training.mixture import Recipe, mixture
+from scenelogic.mapper.training.outline import decoder_tokens
+
+
+def graph_of(pair):
+    return parse_tokens(action_tokens(pair.words, pair.actions))
+
+
+def test_the_shipped_model_is_small():
+    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) <= 35e6
+
+
+@pytest.mark.parametrize("vocabulary", ["none", "min", "extended", "vg"])
+@pytest.mark.parametrize("questions", ["basic", "enhanced"])
+def test_every_variant_trains_on_well_formed_pairs_without_the_held_out_structures(vocabulary, questions):
+    for pair in islice(mixture({}, Recipe(vocabulary, questions), Random(0)), 300):
+        assert all(action in decoder_tokens() for action in pair.actions if isinstance(action, str))
+        assert pair.actions[0] == REFUSE or graph_of(pair).nodes
+        assert not held_out_structure(pair)
+
+
+@pytest.mark.parametrize(("invented", "keep"), [(0, held_out_structure), (0.6, lambda pair: pair.actions[0] != REFUSE)])
+def test_the_model_composes_and_copies_invented_words(invented, keep):
+    random = Random("test")
+    pairs = list(islice(filter(keep, iter(lambda: generate(random, invented=invented), None)), 100))
+    mappings = load_mapper().map([Question(pair.words) for pair in pairs])
+    right = [
+        m.graph and plain_meaning(m.graph) == plain_meaning(graph_of(p)) for m, p in zip(mappings, pairs, strict=True)
+    ]
+    assert right.count(True) >= 94
+
+
+def test_alignment_tells_like_nouns_apart():
+    pair = program_pair(
+        "There is a red block left of the cube; how many balls are behind it?",
+        "( sphere <rp> behind ( cube <the> <p> red <rp> left ( cube <the> ) ) <N> number )",
+        "clevr",
+    )
+    assert action_tokens(pair.words, pair.actions) == (
+        "( balls <rp> behind ( block <the> <p> red <rp> left ( cube <the> ) ) <N> number )"
+    )
+
+
+def test_a_label_that_drops_a_word_is_not_trained_on():
+    assert labelled_pair("Is the big dog asleep?", "( dog <the> <is> <p> asleep )") is None
+
+
+def test_the_checks_catch_dropped_and_invented_parts():
+    words = ["are", "the", "cubes", "the", "same", "size", "and", "color"]
+    assert dropped_words(words, ["(", 2, "<the>", "<N>", "same", 5, ")"]) == ["color"]
+    assert is_invented(words, ["(", 2, "<not>", "<p>", 5, ")"])
+
+
+def test_training_writes_a_model_that_loads_and_resumes(run, tmp_path):
+    pytest.importorskip("torch")
+    program = [{"function": "scene"}, {"function": "count", "inputs": [0]}]
+    questions = {"questions": [{"question": "How many things are there?", "program": program}]}
+    (tmp_path / "clevr").mkdir()
+    (tmp_path / "clevr" / "questions_train.json.gz").write_bytes(gzip.compress(json.dumps(questions).encode()))
+    command = ["train", "mapper", "--data", tmp_path, "--out", tmp_path / "model", "--steps", 2, "--batch", 4]
+    assert run(*command).exit_code == 0
+    assert parse("How many things are there?", mapper=tmp_path / "model").explanation
+    assert "other options" in run(*command, "--vocabulary", "none").stderr
