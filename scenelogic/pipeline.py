@@ -170,6 +170,8 @@ class Engine:
             except ScenelogicError as error:
                 started.append(error)
         tasks = [task for task in started if isinstance(task, _Task)]
+        # Only a few photographs stay in memory, so each one's questions are taken together.
+        tasks.sort(key=lambda task: task.facts.scene.id)
         self._map(tasks, keep_errors=True)
         by_scene: dict[SceneFacts, list[_Task]] = {}
         for task in tasks:
@@ -178,7 +180,8 @@ class Engine:
         for group in map(iter, by_scene.values()):
             while some := list(islice(group, _QUESTIONS_PER_PROGRAM)):
                 self._solve(some, full)
-        return [self._finish(task, guess, full) if isinstance(task, _Task) else task for task in started]
+        ends = {id(task): self._finish(task, guess, full) for task in tasks}
+        return [ends[id(task)] if isinstance(task, _Task) else task for task in started]
 
     def _load(self, job: Job) -> SceneFacts:
         source = job.source
@@ -200,7 +203,7 @@ class Engine:
         """Give each task its graph in canonical words, and the facts that the graph needs."""
         if english := [task for task in tasks if not task.graph]:
             mapper = self.mapper()
-            questions = [mapper.prepare(task.job.question or "", task.facts.uses) for task in english]
+            questions = [mapper.prepare(task.job.question or "", task.facts) for task in english]
             for task, question, mapping in zip(english, questions, mapper.map(questions), strict=True):
                 task.question, task.graph, task.refusal = question, mapping.graph, mapping.refusal
                 task.notes = [f"'{typo}' was read as '{word}'." for typo, word in question.corrections]

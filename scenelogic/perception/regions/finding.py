@@ -1,5 +1,6 @@
 """Find the regions of a class that the detector does not know: patches of cells that the encoder names so."""
 
+import weakref
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -25,7 +26,8 @@ _UNANNOTATED = 1.0
 def find(view: View, name: str, people: tuple[Edges, ...]) -> list[Region]:
     """The likeliest regions, best first. The first has the probability that the class is in the picture at all."""
     if (name, people) not in view.found:
-        regions, features = zip(*candidates(view, name, people), strict=True)
+        # The view keeps its regions. Were they to keep it too, megabytes would wait for the cycle collector.
+        regions, features = zip(*candidates(weakref.proxy(view), name, people), strict=True)
         presence = sigmoid(max(float(row @ view.weights.presence) for row in features))
         placements = [sigmoid(row @ view.weights.placement) for row in features]
         for region, row, placement in zip(regions, features, placements, strict=True):
