@@ -20,7 +20,7 @@ from scenelogic.mapper.training.outline import Pair
 
 
 def exact_share(mapper: Mapper, pairs: list[Pair]) -> str:
-    mappings = mapper.map([Question(pair.words) for pair in pairs])
+    mappings = mapper.map([Question(pair.words, pair.words) for pair in pairs])
     right = sum(
         mapping.graph is not None
         and plain_meaning(mapping.graph) == plain_meaning(parse_tokens(action_tokens(pair.words, pair.actions)))
@@ -54,9 +54,8 @@ def speed(mapper: Mapper, data: Path) -> None:
         mapper.map([mapper.prepare(text) for text in texts])
         rate = len(texts) / (time.perf_counter() - started)
         one, slowest = 1000 * median(singles), 1000 * sorted(singles)[189]
-        print(
-            f"{name}: one in {one:.1f} ms (95% in {slowest:.1f}); {rate:.0f} a second in a batch, {rate * one / 1000:.1f}x"
-        )
+        print(f"{name}: one in {one:.1f} ms (95% within {slowest:.1f} ms)")
+        print(f"{name}: {rate:.0f} a second in a batch, {rate * one / 1000:.1f}x one at a time")
 
 
 if __name__ == "__main__":

@@ -55,9 +55,8 @@ def main(data: Path) -> None:
         times.append(time.perf_counter() - started)
         found += bool(edited and scenelogic.ask(edited.scene, graph=job.graph).answer == wanted)
     middle = median(times)
-    print(
-        f"--why-not: median {1000 * middle:.0f} ms, {middle / singly * len(graphs):.0f}x one ask; slowest {max(times):.2f} s"
-    )
+    print(f"--why-not: median {1000 * middle:.0f} ms, {middle / singly * len(graphs):.0f}x one ask")
+    print(f"--why-not: slowest {max(times):.2f} s")
     print(f"--why-not: asking again gives the wanted answer in {found} of {len(times)}")
 
 

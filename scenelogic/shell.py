@@ -17,7 +17,7 @@ from scenelogic.reasoner.rule_files import rule_paths
 from scenelogic.result import Result
 from scenelogic.scenes.scene import Attribute, Scene
 
-_MARK = "aforementioned"
+_MARK = "highlighted"
 _PRONOUN = re.compile(
     r"\b(?:(?P<one>it|he|she|him|that one|her(?=\W*$))|(?P<owner>its|his|her)|(?P<owners>their)"
     r"|(?P<many>they|them|(?:those|these)(?: ones|(?= are\b| have\b|\W*$))))\b",

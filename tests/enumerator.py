@@ -99,12 +99,19 @@ class Reading:
             items = [item for item in items if [sign * item.position[axis]] == order[(node.nth or 1) - 1 :][:1]]
         return items
 
+    def pairings(self):
+        """The claims between one "the" and another."""
+        edges = (edge for edges in self.layout.edges.values() for edge in edges if edge.role == "claim")
+        return [e for e in edges if {e.subject, e.object} <= self.chosen.keys() and not e.relation.endswith("object")]
+
     def linked(self, item, node, role):
         for edge in (edge for edge in self.layout.edges[node.index] if edge.role == role):
             child = self.nodes[edge.other_end(node.index)]
 
             def holds(other, edge=edge):
                 pair = (item, other) if edge.subject == node.index else (other, item)
+                if edge in self.pairings() and edge.relation.startswith("same") and item is other:
+                    return True
                 return related(pair[0], edge.relation, pair[1])
 
             others = self.bound(child.index)
@@ -174,9 +181,10 @@ class Reading:
 def answers(graph, scene):
     """The answer of each reading whose every "the" fits; None stands for a failed premise."""
     definite = [node for node in graph.nodes if node.definite]
-    found = set()
+    found, doubled = set(), set()
     for items in product(*([item for item in scene.objects if described(item, node)] for node in definite)):
         reading = Reading(graph, scene, {node.index: item for node, item in zip(definite, items, strict=True)})
+        twice = any(reading.chosen[edge.subject] is reading.chosen[edge.object] for edge in reading.pairings())
         try:
             if all(item in reading.fitting(index) for index, item in reading.chosen.items()):
                 universal = ("all", "not all", "most", "half")
@@ -185,7 +193,7 @@ def answers(graph, scene):
                     for n in graph.nodes
                 ):
                     raise Unmet
-                found.add(reading.answer())
+                (doubled if twice else found).add(reading.answer())
         except Unmet:
             found.add(None)
-    return found
+    return found or doubled

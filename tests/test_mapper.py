@@ -38,7 +38,7 @@ def test_every_variant_trains_on_well_formed_pairs_without_the_held_out_structur
 def test_the_model_composes_and_copies_invented_words(invented, keep):
     random = Random("test")
     pairs = list(islice(filter(keep, iter(lambda: generate(random, invented=invented), None)), 100))
-    mappings = load_mapper().map([Question(pair.words) for pair in pairs])
+    mappings = load_mapper().map([Question(pair.words, pair.words) for pair in pairs])
     right = [
         m.graph and plain_meaning(m.graph) == plain_meaning(graph_of(p)) for m, p in zip(mappings, pairs, strict=True)
     ]

@@ -142,6 +142,11 @@ def test_objects_that_agree_give_an_answer():
     assert ask(ROW, "Is there a sphere behind the cube?").answer == "yes"
 
 
+def test_two_descriptions_mean_two_objects_unless_one_alone_fits_both():
+    assert ask(ROW, "Is the cube right of the large cube?").answer == "yes"
+    assert ask(ROW, "Is the large cube the same color as the metal cube?").answer == "yes"
+
+
 def test_a_detector_covers_only_its_categories():
     scene = replace(FIELD, objects=FIELD.objects[2:4], relations=(), coverage=Coverage(("horse", "dog"), ()))
     asked = ("Is there a dog?", "Is there an animal?", "How many animals are there?", "Is there a frog?")

@@ -94,3 +94,32 @@ def test_endless_rules_are_stopped_and_the_batch_goes_on(write):
     stopped, answered = batch([Job(KITCHEN, "Is there a cat?"), Job(ROW, "Is there a cube?")], rules=rules, timeout=1)
     assert stopped.status == "error" and "endless.lp" in stopped.explanation
     assert answered.answer == "yes"
+
+
+TERMS = """
+class(O,"fire hazard") :- class(O,"cube").
+attribute(O,"load class","load bearing") :- attribute(O,"material","metal").
+attribute(O,"load class","light duty") :- attribute(O,"material","rubber").
+attribute(O,"risk level","high") :- class(O,"sphere").
+class(O,"Würfel") :- class(O,"cube").
+relation(A,"dominates",B) :- attribute(A,"size","large"), attribute(B,"size","small").
+relation(A,"protected by",B) :- relation(A,"behind",B).
+relation(A,"twin of",B) :- attribute(A,"material",M), attribute(B,"material",M), A != B.
+"""
+
+
+def test_terms_of_several_words_and_other_languages(write):
+    expected = {
+        "Is the red thing a fire hazard?": "yes",
+        "What is the most common load class?": "load bearing",
+        "Is the sphere load bearing or light duty?": "light duty",
+        "Does the sphere have a high risk level?": "yes",
+        "What color is the Würfel?": "red",
+        "How many things does the cube dominate?": "2",
+        "How many things are dominated by the cube?": "2",
+        "Is the sphere protected by the cube?": "yes",
+        "Does the sphere protect the cube?": "no",
+        "Is the cylinder a twin of the cube?": "yes",
+    }
+    results = batch([Job(ROW, question) for question in expected], rules=write("terms.lp", TERMS))
+    assert dict(zip(expected, (result.answer for result in results), strict=True)) == expected

@@ -125,6 +125,8 @@ class _Failure:
                 return "what {0} is " + relation_phrase(relation).replace("{", "{{").replace("}", "}}")
             case ("same" | "different", type_):
                 return self.requirement(("is", f"{term[0]} {type_}"))
+            case ("or_itself", inner):
+                return self.requirement(inner)
             case ("both", first, second):
                 return f"{self.requirement(first)} and {self.requirement(second)}"
             case ("included", _):

@@ -9,7 +9,7 @@ from scenelogic.grammar.terms import quote
 # Keeps the nodes of several questions in one program apart.
 NODE_STRIDE = 10_000
 PLACES = frozenset({"left", "right", "top", "bottom", "front", "back", "middle"})
-_UNIVERSAL = ("all", "not all", "most", "half")
+UNIVERSAL = ("all", "not all", "most", "half")
 _COMPARISONS = ("same_number", "lower_number", "higher_number")
 
 Concept = tuple[str, str]
@@ -197,7 +197,7 @@ class _Writer:
             context.region.extend(self.subtrees[node.index])
             return name
         asked_for = bool(node.query or node.chooses)
-        single = not (node.plural or node.count or node.quantifier or node.set_query)
+        single = node.single
         shared = node.index in self.layout.shared
         referent = asked_for or (single and (shared or (node.definite and not context.merges)))
 
@@ -229,7 +229,7 @@ class _Writer:
             steps.append(f"included({name})")
         self.describe(name, node.label, conditions, steps)
 
-        if node.quantifier and node.quantifier.name in _UNIVERSAL:
+        if node.quantifier and node.quantifier.name in UNIVERSAL:
             self.fact(f"presumed({name}). universal({name}).")
         elif node.definite or referent:
             self.fact(f"{'needed' if context.needed else 'presumed'}({name}).")
@@ -317,6 +317,10 @@ class _Writer:
             plain = not (negated or quantifier)
             name = self.node(child, _Context(context.region, context.merges and plain, context.needed and plain, plain))
             tests = [self.test(edge, node.index) for edge in joint]
+            if joint[0].role != "description" and all(end.definite and end.single for end in (node, child)):
+                if "same_object" not in tests and "different_object" not in tests:
+                    self.fact(f"paired({self.id(node.index)},{name}).")
+                tests = [f"or_itself({test})" if test.startswith(("same(", "identical")) else test for test in tests]
             if any(edge.negated for edge in joint):
                 self.topic("negation")
             if not negated:

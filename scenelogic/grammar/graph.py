@@ -88,6 +88,11 @@ class Node:
         return bool(self.claims or self.chooses or self.query or self.set_query or self.operations)
 
     @property
+    def single(self) -> bool:
+        """Whether "the" would mean one object here."""
+        return not (self.plural or self.count or self.quantifier or self.set_query)
+
+    @property
     def selects(self) -> bool:
         return bool(self.rank or self.odd or self.twins)
 

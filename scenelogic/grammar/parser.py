@@ -33,6 +33,7 @@ def parse_tokens(text: str) -> QuestionGraph:
         raise GraphError("The graph is empty. An example: <NewNode> 1 cube <p> red <N> number")
     if len(text) > MAX_CHARACTERS or text.count("(") + text.count("<NewNode>") > MAX_NODES:
         raise GraphError(f"The graph is too large: the limits are {MAX_NODES} nodes and {MAX_CHARACTERS:,} characters.")
+    text = text.encode(errors="replace").decode()  # bytes of a command line that are not UTF-8
     builder = _Builder(text)
     try:
         tree = token_grammar().parse(text)

@@ -14,4 +14,4 @@ def quote(text: str) -> str:
 
 def comment(text: str) -> str:
     """A one-line clingo comment. The space keeps a leading * from opening a block comment."""
-    return "% " + " ".join(text.replace("\0", " ").split())
+    return "% " + " ".join(text.encode(errors="replace").decode().replace("\0", " ").split())

@@ -1,7 +1,7 @@
 """The mapper: English questions to question graphs, or to the reason why not."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -15,6 +15,7 @@ from scenelogic.mapper.automaton import REFUSE
 from scenelogic.mapper.coverage import Action, cue_words, dropped_words, is_invented
 from scenelogic.mapper.decoding import Decoder, Hypothesis
 from scenelogic.mapper.spelling import correct
+from scenelogic.mapper.stand_ins import with_stand_ins
 from scenelogic.mapper.words import MAX_WORDS, split_words
 from scenelogic.reasoner.linking import link
 from scenelogic.reasoner.rule_set import RuleSet
@@ -29,9 +30,10 @@ CONFIDENCE = 0.9
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """A question's words as the model reads them, and each typo with its correction."""
+    """A question's words as the model reads them, what each stands for, and each typo with its correction."""
 
     words: tuple[str, ...]
+    terms: tuple[str, ...]
     corrections: tuple[tuple[str, str], ...] = ()
 
 
@@ -63,31 +65,34 @@ class Mapper:
         self.folder = folder
         self._decoder = Decoder(folder)
 
-    def prepare(self, text: str, in_use: Callable[[str], bool] = lambda word: False) -> Question:
-        """Split the question and mend its typos. Words that are `in_use` in the scene or the rules stay as they are."""
+    def prepare(self, text: str, facts: SceneFacts | None = None) -> Question:
+        """Split the question and mend its typos. Words that the scene or the rules use stay as they are."""
+        known = facts or _no_scene()
         written = split_words(text)
-        words = [correct(word, lambda word: self._decoder.pieces.knows(word) or in_use(word)) for word in written]
-        return Question(tuple(words), tuple((old, new) for old, new in zip(written, words, strict=True) if old != new))
+        words = [correct(word, lambda word: self._decoder.pieces.knows(word) or known.uses(word)) for word in written]
+        pairs = list(with_stand_ins(words, known.rules))
+        corrections = tuple((old, new) for old, new in zip(written, words, strict=True) if old != new)
+        return Question(tuple(read for read, _ in pairs), tuple(term for _, term in pairs), corrections)
 
     def map(self, questions: Sequence[Question]) -> list[Mapping]:
-        distinct = list(dict.fromkeys(question.words for question in questions))
-        mappings = {words: Mapping(None, "It has no words to go by.") for words in distinct}
-        readable = [words for words in distinct if 0 < len(words) <= 2 * MAX_WORDS]
-        doubtful = []
-        for words, hypotheses in zip(readable, self._decoder.decode(readable), strict=True):
-            mappings[words] = _judge(words, hypotheses)
-            if not mappings[words].graph and not (hypotheses and hypotheses[0].log_probability > math.log(CONFIDENCE)):
-                doubtful.append(words)
-        for words, hypotheses in zip(doubtful, self._decoder.decode(doubtful, BEAM), strict=True):
-            mappings[words] = _judge(words, hypotheses)
-        return [mappings[question.words] for question in questions]
+        mappings = dict.fromkeys(questions, Mapping(None, "It has no words to go by."))
+        pending = [question for question in mappings if 0 < len(question.words) <= 2 * MAX_WORDS]
+        # Greedy search settles most questions. The beam is for those that it leaves in doubt.
+        for width in (1, BEAM):
+            beams, doubtful = self._decoder.decode([question.words for question in pending], width), []
+            for question, beam in zip(pending, beams, strict=True):
+                mappings[question] = _judge(question, beam)
+                if not mappings[question].graph and not (beam and beam[0].log_probability > math.log(CONFIDENCE)):
+                    doubtful.append(question)
+            pending = doubtful
+        return [mappings[question] for question in questions]
 
     def candidates(self, question: Question) -> list[QuestionGraph]:
         """The likeliest graphs, whatever they drop: material for a guess."""
         if not 0 < len(question.words) <= 2 * MAX_WORDS:
             return []
         (hypotheses,) = self._decoder.decode([question.words], BEAM, may_refuse=False)
-        return [graph for hypothesis in hypotheses if (graph := _graph(question.words, hypothesis))]
+        return [graph for hypothesis in hypotheses if (graph := _graph(question.terms, hypothesis))]
 
 
 def plain_meaning(graph: QuestionGraph) -> str:
@@ -107,8 +112,9 @@ def _graph(words: Sequence[str], hypothesis: Hypothesis) -> QuestionGraph | None
         return None
 
 
-def _judge(words: Sequence[str], hypotheses: list[Hypothesis]) -> Mapping:
+def _judge(question: Question, hypotheses: list[Hypothesis]) -> Mapping:
     """Accept the best graph that keeps every word, if the model is sure enough of it."""
+    words, terms = question.words, question.terms
     # Hypotheses that differ only in wording support one another.
     support: dict[str, tuple[QuestionGraph, float]] = {}
     # A hypothesis that fails the checks gives way to the next, which shares in its probability.
@@ -117,7 +123,7 @@ def _judge(words: Sequence[str], hypotheses: list[Hypothesis]) -> Mapping:
         if hypothesis.actions[0] == REFUSE:
             continue
         faithful = not (dropped_words(words, hypothesis.actions) or is_invented(words, hypothesis.actions))
-        graph = _graph(words, hypothesis) if faithful else None
+        graph = _graph(terms, hypothesis) if faithful else None
         if graph:
             key = plain_meaning(graph) if len(hypotheses) > 1 else ""
             graph, probability = support.get(key, (graph, 0))
@@ -131,12 +137,12 @@ def _judge(words: Sequence[str], hypotheses: list[Hypothesis]) -> Mapping:
     strange = [word for word in words if word not in cue_words() and not lexicon().is_word(word)]
     first = hypotheses[0].actions if hypotheses else ()
     if first and first[0] == REFUSE:
-        obstacles = [*(words[action] for action in first if isinstance(action, int)), *strange]
+        obstacles = [*(terms[action] for action in first if isinstance(action, int)), *strange]
         return Mapping(None, f"A question graph cannot express {_quoted(obstacles)}.")
-    if first and (dropped := dropped_words(words, first)):
+    if first and (dropped := [terms[words.index(word)] for word in dropped_words(words, first)]):
         return Mapping(None, f"The closest reading would drop {_quoted(dropped)}.")
     unknown = f" Unknown words: {_quoted(strange)}." if strange else ""
-    return Mapping(None, f"No reading of '{' '.join(words)}' is likely enough. Try simpler wording.{unknown}")
+    return Mapping(None, f"No reading of '{' '.join(terms)}' is likely enough. Try simpler wording.{unknown}")
 
 
 def _quoted(words: Sequence[str]) -> str:

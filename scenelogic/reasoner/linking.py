@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from scenelogic.grammar.facts import PLACES
+from scenelogic.grammar.facts import PLACES, UNIVERSAL
 from scenelogic.grammar.graph import ANY_CLASS, SCENE_CLASS, Condition, Edge, Node, QuestionGraph
 from scenelogic.knowledge.forms import is_plural_only, singulars
 from scenelogic.knowledge.lexicon import Lexicon
@@ -49,8 +49,9 @@ def _link_edge(edge: Edge, facts: SceneFacts) -> Edge:
         active = words.relation(relation.removesuffix(" by"))
         if (active, True) in words.implied_relations(relation) or ("relation", active) in facts.rules.defines:
             return replace(edge, subject=edge.object, relation=active, object=edge.subject)
-    if ("relation", f"{edge.relation} by") in facts.rules.defines:
-        return replace(edge, subject=edge.object, relation=f"{edge.relation} by", object=edge.subject)
+    for kind, passive in facts.rules.defines if ("relation", relation) not in facts.rules.defines else ():
+        if kind == "relation" and passive.endswith(" by") and words.relation(passive.removesuffix(" by")) == relation:
+            return replace(edge, subject=edge.object, relation=passive, object=edge.subject)
     return replace(edge, relation=relation)
 
 
@@ -69,8 +70,17 @@ def _link_node(node: Node, facts: SceneFacts) -> Node:
         if asks_class and name in (SCENE_CLASS, ANY_CLASS):
             name, query = words.noun(query), "name"
     set_query = node.set_query
+    # "The most common shape" may be read as a thing called a shape, whose name is asked.
+    if facts.knows_type(type_ := words.property_type(label)) and type_ not in facts.classes:
+        if query == "name" and not facts.knows("class", name):
+            name, query = ANY_CLASS, type_
+        elif set_query and set_query.type == "name":
+            name, set_query = ANY_CLASS, replace(set_query, type=type_)
+    # There is one scene, and "all" presumes its objects with or without "the".
+    presumes = name == SCENE_CLASS or (node.quantifier and node.quantifier.name in UNIVERSAL and not node.count)
     return replace(
         node,
+        definite=node.definite and bool(query or node.chooses or not presumes),
         label=name,
         plural=plural,
         conditions=tuple(dict.fromkeys(part for c in conditions for part in _link_condition(c, name, facts))),

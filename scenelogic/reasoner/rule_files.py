@@ -14,7 +14,7 @@ from clingo.ast import AST, ASTType
 from scenelogic.errors import RuleError, SourceError
 from scenelogic.files import decoding, opened
 
-MAX_BYTES = 5 * 1024**2
+MAX_BYTES = 1024**2
 MAX_DEPTH = 50
 
 # The predicates that rules share with the engine, and the kind of label in each argument.
@@ -165,7 +165,7 @@ def _explain(path: Path, message: str) -> str:
         cause = f'unsafe variable {names}. Give it a range in the body, such as object(O); quote a label: "red"'
     elif cause.startswith(("syntax error", "lexer error")):
         cause += ". Check for a missing full stop, comma, bracket or quote just before it"
-    return f"{path}:{line}:{column}: {cause}."
+    return f"{path}:{line}:{column}: {cause.rstrip(':')}."
 
 
 def _faults(statements: list[Statement]) -> Iterator[str]:

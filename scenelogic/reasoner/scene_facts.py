@@ -50,6 +50,9 @@ class SceneFacts:
         forms = {word, words.noun(word), words.property_type(word)}
         return words.is_word(word) or any(not forms.isdisjoint(label.split()) for label in labels)
 
+    def knows_type(self, label: str) -> bool:
+        return label in self.types or ("type", label) in self.rules.defines or bool(self.rules.words.values(label))
+
     def knows(self, kind: str, label: str) -> bool:
         """Whether the scene, the rules or the vocabulary has this class or property."""
         if kind == "property":

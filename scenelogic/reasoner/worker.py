@@ -16,7 +16,7 @@ _PROGRAMS_PER_WORKER = 5_000
 
 
 class Overrun(Exception):
-    """The program passed the time or memory limit. The message says which."""
+    """Solving ended at the time limit, the memory limit or an error. The message says which."""
 
 
 class Worker:
@@ -51,7 +51,9 @@ class Worker:
             raise Overrun(
                 f"the time limit of {timeout:g} s" if expired else f"the memory limit of {MAX_MEMORY >> 30} GiB"
             )
-        models: list[str] = json.loads(reply)
+        models: list[str] | str = json.loads(reply)
+        if isinstance(models, str):
+            raise Overrun(models)
         return models
 
     def close(self) -> None:
@@ -82,4 +84,8 @@ def serve() -> None:
     print(flush=True)
     for line in sys.stdin.buffer:
         function, program = json.loads(line)
-        print(json.dumps(getattr(solver, function)(program)), flush=True)
+        try:
+            reply = getattr(solver, function)(program)
+        except RuntimeError as error:  # clingo's own; running out of memory ends the process
+            reply = f"an error in clingo ({error})"
+        print(json.dumps(reply), flush=True)

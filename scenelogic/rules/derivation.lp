@@ -27,7 +27,7 @@ rests(Node,Object,no(attribute(Object,Type,Value))) :-
 
 partner(Node,Object,Test,Other) :- examined(Node,Part,Object), link(Part,Test,Child), bound(Child,Other), Object != Other.
 partner(Node,Object,(First;Second),Other) :- partner(Node,Object,both(First,Second),Other).
-partner(Node,Object,Test,Other) :- partner(Node,Object,non(Test),Other).
+partner(Node,Object,Test,Other) :- partner(Node,Object,(non(Test);or_itself(Test)),Other).
 pairing(Node,Object,relation(Object,Relation,Other)) :- partner(Node,Object,is(Relation),Other).
 pairing(Node,Object,relation(Other,Relation,Object)) :- partner(Node,Object,has(Relation),Other).
 rests(Node,Object,Fact) :- pairing(Node,Object,Fact), holds(Fact).

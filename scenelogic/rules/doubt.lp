@@ -48,7 +48,7 @@ lacks(Object,Test) :- compares_type(Test,Type), tried(Object,Test,_;_,Test,Objec
 lacks(Object,identical) :- tried(Object,identical,_), not known(Object,_).
 lacks(Object,identical) :- tried(Object,identical,Other), name(Object,Name), name(Other,Name), known(Other,Type), not known(Object,Type).
 unclear(Object,Test,Other) :- tried(Object,Test,Other), lacks((Object;Other),Test), Object != Other.
-unclear(Object,non(Test),Other) :- tried(Object,non(Test),Other), unclear(Object,Test,Other).
+unclear(Object,Wrapped,Other) :- tried(Object,Wrapped,Other), Wrapped = (non(Test);or_itself(Test)), unclear(Object,Test,Other).
 conceivable(Object,Test,Other) :- unclear(Object,Test,Other).
 conceivable(Object,Test,Other) :- pair(Object,Test,Other).
 unclear(Object,both(First,Second),Other) :-

@@ -4,8 +4,9 @@
 % stage(Node,Question,Stage)      Node is evaluated once the earlier stages have chosen
 % presumed(Node)                  the question presumes that something fits Node
 % universal(Node)                 ... in every reading, since "all" of nothing would hold without evidence
+% paired(Node,Other)              a claim or an option relates the two referents
 % needed(Node)                    if nothing fits Node, the answer is simply "no"
-#defined referent/3. #defined presumed/1. #defined universal/1. #defined needed/1. #defined open/3.
+#defined referent/3. #defined presumed/1. #defined universal/1. #defined paired/2. #defined needed/1. #defined open/3.
 
 reading(Question,0,Question) :- asks(Question,_,_).
 
@@ -13,7 +14,12 @@ reading(Question,0,Question) :- asks(Question,_,_).
 reading(Question,Stage+1,pick(Node,Object,Earlier)) :-
     fits(Earlier,Node,Object), referent(Node,Question,Stage), reading(Question,Stage,Earlier).
 read_as(Node,Reading) :- reading(Question,Stage,Reading), stage(Node,Question,Stage).
-complete(Question,Reading) :- asks(Question,Stage,_), reading(Question,Stage,Reading).
+
+% "Is the cube left of the red cube?" speaks of two cubes, unless one alone fits both descriptions.
+final(Question,Reading) :- asks(Question,Stage,_), reading(Question,Stage,Reading).
+doubled(Reading) :- paired(Node,Other), binds(Reading,Node,Object), binds(Reading,Other,Object).
+complete(Question,Reading) :- final(Question,Reading), not doubled(Reading).
+complete(Question,Reading) :- final(Question,Reading), doubled(Reading), doubled(Any) : final(Question,Any).
 
 binds(Reading,Node,Object) :- fits(Reading,Node,Object), not referent(Node,_,_).
 binds(pick(Node,Object,Earlier),Node,Object) :- reading(_,_,pick(Node,Object,Earlier)).
