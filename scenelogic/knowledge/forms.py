@@ -1,6 +1,7 @@
 """English word forms: plurals, participles and numbers."""
 
 import unicodedata
+from functools import lru_cache
 
 from scenelogic.knowledge import wordnet
 from scenelogic.knowledge.tables import key_of, read_tables
@@ -185,6 +186,7 @@ def dictionary_singular(word: str) -> str:
     return guesses[0] if guesses and not entry.is_word else word
 
 
+@lru_cache(maxsize=65_536)
 def number(word: str) -> int | None:
     """The value of a cardinal or ordinal below a thousand in words, or of any in digits.
 

@@ -1,8 +1,11 @@
 """Run the exported model: a beam search over actions, constrained by the grammar."""
 
 import json
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +20,7 @@ from scenelogic.mapper.pieces import Pieces
 
 FORMAT_VERSION = 1
 _BATCH = 32
+_MOST_THREADS = 4
 _HOPELESS = -14.0
 # Training keeps this much probability from every action, which must not count against a long question.
 SMOOTHING = 0.001
@@ -34,8 +38,7 @@ class Decoder:
         # The files are optimised when they are exported.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.log_severity_level = 4
-        # Two sessions take turns, and an idle one that spins would take the core from the other.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.intra_op_num_threads = 1
         try:
             self.config = json.loads((folder / "mapper.json").read_text("utf-8"))
             if self.config["version"] != FORMAT_VERSION:
@@ -43,7 +46,6 @@ class Decoder:
             self.tokens: list[str] = self.config["tokens"]
             self.pieces = Pieces(folder / "vocab.txt")
             self._encoder = onnxruntime.InferenceSession(folder / "encoder.onnx", options, ["CPUExecutionProvider"])
-            options.intra_op_num_threads = 1
             # This level widens the decoder's int8 weights once.
             options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
             self._decoder = onnxruntime.InferenceSession(folder / "decoder.onnx", options, ["CPUExecutionProvider"])
@@ -60,9 +62,13 @@ class Decoder:
         """Up to `width` complete hypotheses for each question, best first."""
         order = sorted(range(len(questions)), key=lambda index: len(questions[index]))
         found: list[list[Hypothesis]] = [[] for _ in questions]
-        for start in range(0, len(order), _BATCH):
-            batch = order[start : start + _BATCH]
-            for index, beam in zip(batch, self._search([questions[i] for i in batch], width, may_refuse), strict=True):
+        batches = [[questions[i] for i in order[start : start + _BATCH]] for start in range(0, len(order), _BATCH)]
+        # onnxruntime releases the GIL. Its matrices here are too small to share between threads, but batches are not.
+        with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
+            searched = (pool.map if len(batches) > 1 else map)(
+                lambda batch: self._search(batch, width, may_refuse), batches
+            )
+            for index, beam in zip(order, chain.from_iterable(searched), strict=True):
                 found[index] = sorted(beam, key=lambda hypothesis: -hypothesis.log_probability)[:width]
         return found
 
