@@ -1,5 +1,7 @@
 """The command line: options and printing. Each command imports what it needs, to start quickly."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -422,4 +424,7 @@ def to_json(value: object) -> str:
 def main() -> None:
     # Programs and JSON are UTF-8 whatever the terminal's locale.
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    # Importing makes many objects that live to the end, and searching them for garbage is a tenth of a short run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     cli(prog_name="scenelogic")

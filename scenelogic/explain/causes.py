@@ -138,5 +138,5 @@ class _Causes:
             elif names:
                 sentences.append(f"It is not recorded whether '{label}' holds for {names}.")
             elif kind == "class" and label != "object":
-                sentences.append(f"The source covers only some kinds of '{label}'.")
+                sentences.append(f"The source may have missed objects of the class '{label}'.")
         return " ".join(sentences) or "The answer depends on facts that the source does not record."

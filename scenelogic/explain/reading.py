@@ -113,6 +113,8 @@ class Phrases:
             amount = (
                 f"{node.quantifier.name} {'' if node.quantifier.number is None else node.quantifier.number}".strip()
             )
+            if amount == "only" and node.definite:
+                return f"only the {noun}"
             if node.definite:
                 return f"{'none' if amount == 'no' else amount} of the {noun}"
             return f"{amount} {noun}"

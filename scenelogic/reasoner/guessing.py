@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
-from scenelogic.grammar.facts import question_facts
+from scenelogic.grammar.facts import Concept, question_facts
 from scenelogic.grammar.graph import ANY_CLASS, SCENE_CLASS, Edge, Node, QuestionGraph
 from scenelogic.grammar.layout import below, lay_out
 from scenelogic.grammar.terms import quote
@@ -24,12 +25,11 @@ class Guess:
 def guess(graphs: list[QuestionGraph], facts: SceneFacts, timeout: float) -> Guess:
     """A guess from these readings of a question, likeliest first."""
     for graph in graphs[:1]:
-        tried = set()
-        for means, relaxed, relaxed_facts in _relaxations(graph, facts, timeout):
-            if (relaxed, relaxed_facts) not in tried:
-                tried.add((relaxed, relaxed_facts))
-                if answers := _solve(relaxed, relaxed_facts, timeout).guesses:
-                    return Guess(answers[0], means)
+        solve = cache(partial(_solve, timeout=timeout))
+        uncovered = {cause[1] for _, cause in solve(graph, facts).problems if cause[0] == "uncovered"}
+        for means, relaxed, relaxed_facts in _relaxations(graph, facts, uncovered):
+            if answers := solve(relaxed, relaxed_facts).guesses:
+                return Guess(answers[0], means)
     for graph in graphs[1:]:
         if answers := _solve(graph, facts, timeout).guesses:
             return Guess(answers[0], "from another reading of the question")
@@ -49,10 +49,9 @@ def _solve(graph: QuestionGraph, facts: SceneFacts, timeout: float) -> Outcome:
 
 
 def _relaxations(
-    graph: QuestionGraph, facts: SceneFacts, timeout: float
+    graph: QuestionGraph, facts: SceneFacts, uncovered: set[Concept]
 ) -> Iterator[tuple[str, QuestionGraph, SceneFacts]]:
     words = facts.rules.words
-    uncovered = {cause[1] for _, cause in _solve(graph, facts, timeout).problems if cause[0] == "uncovered"}
 
     def known_node(node: Node) -> Node:
         label = node.label
