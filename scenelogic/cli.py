@@ -11,6 +11,7 @@ import click
 
 import scenelogic
 from scenelogic.errors import NotUnderstood, ScenelogicError, needs_extra
+from scenelogic.result import json_line
 
 F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
@@ -220,7 +221,7 @@ def shell(source: Path, scene: str | None, guess: bool, full: bool, **options: A
 def vocabulary(as_json: bool, **arguments: Any) -> None:
     """List the words that can be asked of SOURCE, or without one the whole everyday vocabulary."""
     words = scenelogic.vocabulary(**arguments)
-    click.echo(to_json(words) if as_json else "\n".join(words.lines()))
+    click.echo(json_line(words) if as_json else "\n".join(words.lines()))
 
 
 @cli.group()
@@ -286,7 +287,7 @@ def parse(as_json: bool, **arguments: Any) -> None:
     """Show a question's token sequence, and how it reads."""
     reading = scenelogic.parse(**arguments)
     if as_json:
-        click.echo(to_json(reading))
+        click.echo(json_line(reading))
     elif reading.graph:
         click.echo(f"{reading.graph}\nRead as: {reading.explanation}")
     else:
@@ -356,7 +357,7 @@ def evaluate(
 
     engine = scenelogic.Engine(images=images, **options)
     report = evaluate(Benchmark(benchmark, questions, scenes, images, gold_programs, annotations), engine)
-    click.echo(to_json(report) if as_json else report.table())
+    click.echo(json_line(report) if as_json else report.table())
 
 
 @cli.group()
@@ -413,12 +414,6 @@ def train_property(crops: Path, type_: str, out: Path) -> None:
 
     click.echo(f"Right on held-out crops: {train_classifier(crops, type_, out):.1%}")
     note(f"Use it with --estimator {out}")
-
-
-def to_json(value: object) -> str:
-    import msgspec
-
-    return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
 
 
 def main() -> None:

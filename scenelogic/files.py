@@ -1,8 +1,8 @@
-"""Reading users' files, plain or gzipped, with errors that name the file."""
+"""Reading users' files, plain or gzipped, and writing files whole, with errors that name the file."""
 
 import codecs
 import gzip
-import os
+import uuid
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -60,16 +60,28 @@ def decoding(place: str) -> Iterator[None]:
         raise SourceError(f"{place}: {error}.") from None
 
 
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a name to write to, which then becomes `path` in one step: no reader ever sees half a file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f"{path.name}.{uuid.uuid4().hex}.part")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
 def write_whole(path: Path, data: bytes, inputs: Iterable[Path]) -> None:
     """Write a file completely or not at all, and never over one of the command's own inputs."""
     if path.exists() and any(path.samefile(other) for other in inputs):
         raise SourceError(f"{path} is an input of this question. Choose another file to write.")
-    part = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # a device or a pipe, which must not be replaced
         else:
-            part.write_bytes(data)
-            part.replace(path.resolve())
+            path.parent.stat()  # a mistyped folder is an error, not one to create
+            with replacing(path.resolve()) as draft:
+                draft.write_bytes(data)
     except OSError as error:
         raise SourceError(f"{path} cannot be written: {error.strerror}.") from None

@@ -67,8 +67,7 @@ class Engine:
 
     `rules` are .lp files or folders of them. `mapper` and `perception` are folders of retrained models. `timeout`
     limits the seconds that solving one program may take. `knowledge` is a commonsense store other than the default.
-    docs/photographs.md describes `detector`, `detector_score`,
-    `estimators`, `images` and `guess_model`.
+    docs/photographs.md describes `detector`, `detector_score`, `estimators`, `images` and `guess_model`.
     """
 
     def __init__(
@@ -178,7 +177,8 @@ class Engine:
             if task.graph and not task.end:
                 by_scene.setdefault(task.facts, []).append(task)
         for group in map(iter, by_scene.values()):
-            while some := list(islice(group, _QUESTIONS_PER_PROGRAM)):
+            # failure.lp explains one question at a time.
+            while some := list(islice(group, 1 if full else _QUESTIONS_PER_PROGRAM)):
                 self._solve(some, full)
         ends = {id(task): self._finish(task, guess, full) for task in tasks}
         return [ends[id(task)] if isinstance(task, _Task) else task for task in started]
@@ -241,10 +241,6 @@ class Engine:
 
     def _solve(self, tasks: list[_Task], full: bool) -> None:
         facts, graphs = tasks[0].facts, [task.graph for task in tasks if task.graph]
-        if len(tasks) > 1 and full:
-            for task in tasks:
-                self._solve([task], full)
-            return
         if full:
             from scenelogic.explain.sentence import elaborate, failure_inputs
 

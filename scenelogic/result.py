@@ -49,4 +49,8 @@ class Result:
             del record["full_answer"]
         if not self.repairs:
             del record["repairs"]
-        return msgspec.json.format(msgspec.json.encode(record), indent=0).decode()
+        return json_line(record)
+
+
+def json_line(value: object) -> str:
+    return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from scenelogic.perception.cache import cached, replacing
+from scenelogic.files import replacing
+from scenelogic.perception.cache import cached
 
 
 @pytest.fixture(autouse=True)

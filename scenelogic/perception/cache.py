@@ -2,9 +2,8 @@
 
 import hashlib
 import os
-import uuid
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -13,24 +12,13 @@ import msgspec
 import platformdirs
 
 from scenelogic.errors import SourceError
+from scenelogic.files import replacing
 
 Result = TypeVar("Result")
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("SCENELOGIC_CACHE") or platformdirs.user_cache_dir("scenelogic")).expanduser()
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Give a name to write to, which then becomes `path` in one step: no reader ever sees half a file."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f"{path.name}.{uuid.uuid4().hex}.part")
-    try:
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def stamp(path: Path) -> str:

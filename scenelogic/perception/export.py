@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scenelogic.perception.cache import replacing
+from scenelogic.files import replacing
 
 if TYPE_CHECKING:
     import torch

@@ -10,7 +10,7 @@ import msgspec
 from tqdm import tqdm
 
 from scenelogic.errors import ModelError, ScenelogicError, needs_extra
-from scenelogic.perception.cache import replacing
+from scenelogic.files import replacing
 from scenelogic.perception.export import export_onnx
 from scenelogic.perception.renders import OUTPUTS, TYPES
 from scenelogic.perception.training_set import TrainingSet, read_training_set

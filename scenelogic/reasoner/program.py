@@ -13,6 +13,7 @@ _FOLDER = Path(__file__).parent.parent / "rules"
 _ALWAYS = ("objects", "nodes", "readings", "answers")
 # The files that may give a built-in meaning to a word of each kind.
 _GEOMETRY = {"relation": ("directions", "proximity"), "property": ("places", "proximity"), "type": ("places",)}
+_LOCATING = ("on", "in", "at")
 _NEED_MEASURES = {"directions", "proximity", "places", "ranks", "between", "guess"}
 
 
@@ -48,13 +49,13 @@ def assemble(
     concepts |= dict.fromkeys(extra_concepts)
     topics = set(extra_topics).union(*(question.topics for question in questions))
     if ("type", "location") in concepts:
-        concepts |= {("relation", name): None for name in facts.relations if name in ("on", "in", "at")}
+        concepts |= {("relation", name): None for name in facts.relations if name in _LOCATING}
     coverage = list(coverage_facts(facts, concepts))
     knowledge = [*knowledge_facts(facts), *extra_facts]
 
     topics.update(topic for concept in concepts for topic in _geometry_topics(*concept))
     if "places" in topics:
-        knowledge.append('locates("on"). locates("in"). locates("at").')
+        knowledge.append(" ".join(f"locates({quote(name)})." for name in _LOCATING))
     if "whole_scene" in topics:
         knowledge.append('ambient("weather").')
     if "likeness" in topics:
@@ -85,11 +86,8 @@ def assemble(
 
 def _has_gaps(facts: SceneFacts, concepts: Iterable[Concept], topics: set[str]) -> bool:
     """Whether some fact that the questions read may be missing, so that doubt must be followed."""
-    if (
-        facts.scene.doubts
-        or topics & {"user_rules", "whole_scene"}
-        or ("likeness" in topics and not facts.types == facts.complete_types != set())
-    ):
+    fully_described = bool(facts.types) and facts.types == facts.complete_types
+    if facts.scene.doubts or topics & {"user_rules", "whole_scene"} or ("likeness" in topics and not fully_described):
         return True
     return any(
         facts.complete_types.isdisjoint(facts.types_of(label) - {"other"})

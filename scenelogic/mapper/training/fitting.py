@@ -17,6 +17,7 @@ from torch import Tensor
 from tqdm import tqdm
 
 from scenelogic.errors import ModelError
+from scenelogic.files import replacing
 from scenelogic.mapper.automaton import MAX_DEPTH
 from scenelogic.mapper.decoding import SMOOTHING
 from scenelogic.mapper.pieces import Pieces
@@ -124,8 +125,8 @@ def _save(
         for name, value in moments.items()
     }
     progress = json.dumps({"version": 1, "recipe": asdict(recipe), "step": step, "seconds": seconds})
-    save_file(network.state_dict() | state, path.with_suffix(".part"), {"progress": progress})
-    path.with_suffix(".part").replace(path)
+    with replacing(path) as draft:
+        save_file(network.state_dict() | state, draft, {"progress": progress})
 
 
 def _resume(path: Path, network: Network, optimiser: torch.optim.Optimizer, recipe: Recipe) -> tuple[int, float]:

@@ -10,7 +10,6 @@ from scenelogic.mapper.training.outline import Pair
 from scenelogic.mapper.training.variation import add_slip, swap_words
 from scenelogic.mapper.training.word_classes import WordClasses
 
-QUESTION_SETS = ("basic", "enhanced")
 _SHARES = {"generated": 44, "clevr": 20, "gqa": 10, "humans": 9, "vqa": 10, "written": 7}
 
 

@@ -7,7 +7,7 @@ import msgspec
 from tqdm import tqdm
 
 from scenelogic.errors import ModelError, needs_extra
-from scenelogic.files import read_json
+from scenelogic.files import read_json, replacing
 from scenelogic.mapper.fingerprints import fingerprint, save_seen
 from scenelogic.mapper.training.corpus import real_pairs
 from scenelogic.mapper.training.mixture import Recipe, sources
@@ -32,8 +32,8 @@ def prepare_corpus(data: Path, cache: Path) -> Corpus:
             (corpus.training if mark[0] % 32 else corpus.validation).setdefault(source, []).append(pair)
             if mark[0] % 32:
                 corpus.seen.setdefault(source, []).append(mark)
-    cache.with_suffix(".part").write_bytes(gzip.compress(msgspec.json.encode(corpus)))
-    cache.with_suffix(".part").replace(cache)
+    with replacing(cache) as draft:
+        draft.write_bytes(gzip.compress(msgspec.json.encode(corpus)))
     return corpus
 
 

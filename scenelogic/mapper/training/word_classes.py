@@ -12,7 +12,6 @@ from scenelogic.mapper.coverage import cue_words
 from scenelogic.mapper.tables import read_table
 from scenelogic.perception.detector import CATEGORIES
 
-VOCABULARIES = ("none", "min", "extended", "vg")
 _EXTENDED_EXTRA = 300
 
 

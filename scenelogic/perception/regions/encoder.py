@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from scenelogic.errors import ModelError
-from scenelogic.perception.cache import cache_folder, replacing
+from scenelogic.files import replacing
+from scenelogic.perception.cache import cache_folder
 from scenelogic.perception.regions.export import PROMPT_TOKENS, SIDE, export_encoder
 from scenelogic.perception.runtime import load_network
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from scenelogic.errors import ModelError, needs_extra
-from scenelogic.perception.cache import replacing
+from scenelogic.files import replacing
 from scenelogic.perception.export import quiet_libraries
 
 REPOSITORY = "google/siglip2-base-patch16-224"
