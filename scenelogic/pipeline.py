@@ -311,12 +311,13 @@ class Engine:
 
             question = task.job.question or (read_back(task.graph) if task.graph else "")
             return self._guessed(result, Guess(model_guess(model, image, question), f"by the model {model}"), "")
-        graphs, facts = [task.graph] if task.graph else [], task.facts
+        graphs = [task.graph] if task.graph else []
         if not graphs and task.question:
-            graphs = [link(graph, facts) for graph in self.mapper().candidates(task.question)]
+            graphs = [link(graph, task.facts) for graph in self.mapper().candidates(task.question)]
         if graphs:
-            facts = self._perceive_for(task.job, graphs[0], self._load(task.job), guessing=True)
-        best = guess(graphs, facts, self.timeout)
+            task.facts = self._perceive_for(task.job, graphs[0], self._load(task.job), guessing=True)
+            self._consult_commonsense(task, graphs[0])
+        best = guess(graphs, task.facts, self.timeout)
         reading = f" The nearest reading: {read_back(graphs[0])}" if graphs and not task.graph else ""
         return self._guessed(result, best, reading)
 

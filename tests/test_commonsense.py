@@ -50,6 +50,12 @@ def test_questions_use_the_store_and_noisy_edges_change_nothing(store, question,
     assert ask(SCENE, question, knowledge=store).answer == answer
 
 
+def test_a_guess_uses_the_store_too(store):
+    scene = Scene("bar", tuple(SceneObject(name, name) for name in ("table", "mug", "cup")))
+    result = ask(scene, "What is used for drinking?", knowledge=store, guess=True)
+    assert result.status == "guessed" and result.answer in ("mug", "cup")
+
+
 def test_without_a_store_the_explanation_says_how_to_make_one():
     result = ask(SCENE, "What here is used for cutting?")
     assert result.status == "unknown_concept" and "knowledge import" in result.explanation
