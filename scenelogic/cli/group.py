@@ -1,0 +1,33 @@
+"""The `scenelogic` command, and how its errors end."""
+
+import sys
+from typing import Any
+
+import click
+
+import scenelogic
+from scenelogic.cli.options import BAD_INPUT, NO_ANSWER, note
+from scenelogic.errors import NotUnderstood, ScenelogicError
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except NotUnderstood as error:
+            note(f"not_understood: {error}")
+            sys.exit(NO_ANSWER)
+        except ScenelogicError as error:
+            if ctx.meta.get("json"):
+                click.echo(scenelogic.Result("error", None, None, (), str(error)).to_json())
+            note(str(error))
+            sys.exit(BAD_INPUT)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="scenelogic")
+def cli() -> None:
+    """Answer English questions about images by logic.
+
+    SOURCE is an image or an annotation file. The exit status is 0 with an answer, 1 without one, 2 for bad input.
+    """

@@ -1,0 +1,90 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+PATH = click.Path(path_type=Path, readable=False)
+NO_ANSWER, BAD_INPUT = 1, 2
+
+rules_option = click.option(
+    "--rules", type=PATH, multiple=True, help="A .lp file or a folder of them. May be repeated."
+)
+mapper_option = click.option("--mapper", type=PATH, metavar="DIR", help="A retrained mapper.")
+perception_option = click.option(
+    "--perception",
+    type=PATH,
+    metavar="DIR",
+    help="A retrained render network, or 'photo' or 'clevr' to say what the image is.",
+)
+detector_option = click.option(
+    "--detector", metavar="NAME", help="A Hugging Face detector or its folder, or a file of Mask R-CNN weights."
+)
+detector_score_option = click.option(
+    "--detector-score", type=click.FloatRange(0, 1, min_open=True), help="The least score of --detector's instances."
+)
+estimator_option = click.option(
+    "--estimator",
+    "estimators",
+    multiple=True,
+    metavar="NAME",
+    help="module:name, an entry point, or a file from 'train property'. May be repeated.",
+)
+images_option = click.option(
+    "--images", type=PATH, metavar="DIR", help="The images of an annotation file, for the attributes that it lacks."
+)
+guess_model_option = click.option(
+    "--guess-model",
+    metavar="NAME",
+    help="A vision-language model to supply the guesses on images, such as HuggingFaceTB/SmolVLM-256M-Instruct.",
+)
+timeout_option = click.option(
+    "--timeout",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    default=10.0,
+    show_default=True,
+    metavar="SECONDS",
+    help="The time limit for solving.",
+)
+knowledge_option = click.option(
+    "--knowledge", type=PATH, metavar="FILE", help="A commonsense store other than the default."
+)
+scene_option = click.option("--scene", metavar="ID", help="One scene of a file that has many, by id or image name.")
+graph_option = click.option("--graph", metavar="TOKENS", help="A token sequence, in place of the question.")
+guess_option = click.option("--guess", is_flag=True, help="Give a best guess, marked as one, where there is no answer.")
+full_option = click.option("--full", is_flag=True, help="Answer in a sentence, and say why a search failed.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+baseline_option = click.option(
+    "--engine",
+    type=click.Choice(["logic", "cegat"]),
+    default="logic",
+    show_default=True,
+    help="cegat is the neural baseline, which needs --checkpoint.",
+)
+checkpoint_option = click.option("--checkpoint", type=PATH, metavar="DIR", help="A folder from 'train cegat'.")
+
+
+def baseline_options(command: F) -> F:
+    return baseline_option(checkpoint_option(command))
+
+
+def perception_options(command: F) -> F:
+    return perception_option(detector_option(detector_score_option(estimator_option(command))))
+
+
+def engine_options(command: F) -> F:
+    return rules_option(mapper_option(perception_options(timeout_option(knowledge_option(command)))))
+
+
+def question_arguments(command: F) -> F:
+    question = click.argument("question", required=False)
+    return click.argument("source", type=PATH)(
+        question(graph_option(scene_option(images_option(engine_options(command)))))
+    )
+
+
+def note(text: str) -> None:
+    click.echo(text, err=True)

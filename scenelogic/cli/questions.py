@@ -1,0 +1,199 @@
+"""The commands that ask about one scene, or answer a file of jobs."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+import scenelogic
+from scenelogic.cli.group import cli
+from scenelogic.cli.options import (
+    NO_ANSWER,
+    PATH,
+    engine_options,
+    full_option,
+    guess_model_option,
+    guess_option,
+    images_option,
+    json_option,
+    mapper_option,
+    note,
+    perception_options,
+    question_arguments,
+    rules_option,
+    scene_option,
+)
+from scenelogic.errors import ScenelogicError
+from scenelogic.result import json_line
+
+
+@cli.command()
+@question_arguments
+@guess_option
+@guess_model_option
+@full_option
+@click.option("--why", is_flag=True, help="Print the derivation, down to the source's facts.")
+@click.option("--why-not", metavar="ANSWER", help="Print the smallest change to the scene that would give this answer.")
+@click.option("--draw", type=PATH, metavar="FILE", help="Write a picture with each node's objects marked.")
+@click.option("--html", type=PATH, metavar="FILE", help="Write a page with picture, graph, derivation and program.")
+@json_option
+def ask(as_json: bool, why: bool, why_not: str | None, draw: Path | None, html: Path | None, **arguments: Any) -> None:
+    """Answer a question about SOURCE. The explanation goes to stderr."""
+    click.get_current_context().meta["json"] = as_json
+    inspection = scenelogic.inspect(**arguments)
+    result = inspection.result
+    details: dict[str, list[str] | None] = {"why": inspection.why_lines()} if why else {}
+    if why_not is not None and result.graph:
+        edited = inspection.why_not(why_not)
+        details["why_not"] = list(edited.changes) if edited else None
+    if draw:
+        inspection.save_picture(draw)
+    if html:
+        inspection.save_html(html)
+    if as_json:
+        click.echo(result.to_json(**details))
+    else:
+        print_result(result)
+        for line in details.get("why") or ():
+            click.echo(line)
+        if "why_not" in details:
+            print_changes(str(why_not), details["why_not"])
+    sys.exit(NO_ANSWER if result.answer is None else 0)
+
+
+def print_result(result: "scenelogic.Result") -> None:
+    if result.answer is None:
+        click.echo(f"{result.status}: {result.explanation}")
+    else:
+        click.echo((result.full_answer or result.answer) + " (guessed)" * (result.status == "guessed"))
+        note(result.explanation)
+
+
+def print_changes(answer: str, changes: Sequence[str] | None) -> None:
+    if changes:
+        click.echo("\n  ".join([f"The answer would be {answer} after this change:", *changes]))
+    else:
+        click.echo(
+            f"No change to the scene was found that gives {answer}." if changes is None else "That is the answer."
+        )
+
+
+@cli.command()
+@question_arguments
+@json_option
+def locate(question: str | None, as_json: bool, **arguments: Any) -> None:
+    """Print the objects that a description refers to: id, name and box, between tabs."""
+    click.get_current_context().meta["json"] = as_json
+    result = scenelogic.locate(description=question, **arguments)
+    if as_json:
+        click.echo(result.to_json())
+    else:
+        for item in result.objects:
+            click.echo(f"{item.id}\t{item.name}\t{' '.join(map(str, item.box or ()))}".rstrip())
+        note(result.explanation if result.answer else f"{result.status}: {result.explanation}")
+    sys.exit(NO_ANSWER if result.answer is None else 0)
+
+
+@cli.command()
+@click.argument("source", type=PATH)
+@scene_option
+@images_option
+@engine_options
+@guess_option
+@full_option
+def shell(source: Path, scene: str | None, guess: bool, full: bool, **options: Any) -> None:
+    """Ask one question after another. Follow-ups may say "it" and "them", and changed rule files are reloaded.
+
+    After a question, :why, :why-not ANSWER and :program look into it. :quit or Ctrl-D leaves.
+    """
+    from scenelogic.shell import Conversation, prompts
+
+    conversation = Conversation(source, scene, list(options["rules"]), lambda: scenelogic.Engine(**options))
+    last = None
+    for line in prompts():
+        command, _, argument = line.partition(" ")
+        try:
+            if conversation.reload():
+                note("Reloaded the rules.")
+            if not command.startswith(":"):
+                print_result((last := conversation.ask(line, guess=guess, full=full)).result)
+            elif last and command == ":why":
+                click.echo("\n".join(last.why_lines()))
+            elif last and command == ":why-not":
+                edited = last.why_not(argument)
+                print_changes(argument, edited.changes if edited else None)
+            elif last and command == ":program":
+                click.echo(last.program())
+            else:
+                note("Ask a question; then :why, :why-not ANSWER or :program. :quit leaves.")
+        except ScenelogicError as error:
+            note(str(error))
+
+
+@cli.command()
+@click.argument("source", type=PATH, required=False)
+@scene_option
+@rules_option
+@images_option
+@perception_options
+@json_option
+def vocabulary(as_json: bool, **arguments: Any) -> None:
+    """List the words that can be asked of SOURCE, or without one the whole everyday vocabulary."""
+    words = scenelogic.vocabulary(**arguments)
+    click.echo(json_line(words) if as_json else "\n".join(words.lines()))
+
+
+@cli.command()
+@click.argument("question")
+@rules_option
+@mapper_option
+@json_option
+def parse(as_json: bool, **arguments: Any) -> None:
+    """Show a question's token sequence, and how it reads."""
+    reading = scenelogic.parse(**arguments)
+    if as_json:
+        click.echo(json_line(reading))
+    elif reading.graph:
+        click.echo(f"{reading.graph}\nRead as: {reading.explanation}")
+    else:
+        click.echo(f"not_understood: {reading.explanation}")
+    sys.exit(0 if reading.graph else NO_ANSWER)
+
+
+@cli.command()
+@question_arguments
+def program(**arguments: Any) -> None:
+    """Print the program that answers a question, complete for stock clingo."""
+    click.echo(scenelogic.program(**arguments), nl=False)
+
+
+@cli.command()
+@click.argument("source", type=PATH)
+@scene_option
+@rules_option
+@images_option
+@perception_options
+@json_option
+def perceive(source: Path, scene: str | None, as_json: bool, **options: Any) -> None:
+    """Print the facts of a scene. The JSON is itself a SOURCE."""
+    facts = scenelogic.Engine(**options).perceive(source, scene)
+    click.echo(scenelogic.scene_json(facts.scene) if as_json else "\n".join(facts.lines))
+
+
+@cli.command()
+@click.argument("jobs", type=PATH)
+@images_option
+@engine_options
+@guess_option
+@guess_model_option
+@full_option
+def batch(**arguments: Any) -> None:
+    """Answer a JSONL file of jobs, with one result line each.
+
+    A job is {"source": PATH, "scene": ID, "question": TEXT}. The exit status is 0 if the file could be read, whatever
+    each job's status.
+    """
+    for result in scenelogic.batch(**arguments):
+        click.echo(result.to_json())
