@@ -11,18 +11,20 @@
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
 
-from scenelogic.errors import NotUnderstood
+from scenelogic.errors import NotUnderstood, ScenelogicError
 from scenelogic.perception import Estimator
 from scenelogic.pipeline import Engine, FilePath, Job
 from scenelogic.result import Reading, Result
-from scenelogic.runner.batch import read_jobs, run_jobs
+from scenelogic.runner.batch import Answerer, read_jobs, run_jobs
 from scenelogic.scenes.scene import Scene
 
 if TYPE_CHECKING:
     from scenelogic.inspection import Inspection
     from scenelogic.reasoner.vocabulary import Vocabulary
+
+_BASELINE_OPTIONS = ("images", "timeout", "min_score", "missing_labels")
 
 
 class Options(TypedDict, total=False):
@@ -38,6 +40,24 @@ class Options(TypedDict, total=False):
     estimators: Iterable[str | Path | Estimator]
     images: FilePath | None
     guess_model: FilePath | None
+
+
+def open_engine(
+    engine: Literal["logic", "cegat"] = "logic", checkpoint: FilePath | None = None, **options: Unpack[Options]
+) -> Answerer:
+    """An `Engine`, or the CE-GAT baseline with a folder from `train cegat`. Both have `answer(jobs)`."""
+    if (engine == "cegat") != (checkpoint is not None):
+        raise ScenelogicError("--engine cegat and --checkpoint go together. 'scenelogic train cegat' makes one.")
+    if checkpoint is None:
+        return Engine(**options)
+    if unused := [name for name, value in options.items() if value and name not in _BASELINE_OPTIONS]:
+        raise ScenelogicError(
+            f"CE-GAT cannot use --{unused[0].replace('_', '-')}. Leave it out, or use --engine logic."
+        )
+    from scenelogic.baseline.engine import BaselineEngine
+
+    images = options.get("images")
+    return BaselineEngine(Path(checkpoint), images=Path(images) if images else None)
 
 
 def ask(

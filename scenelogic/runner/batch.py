@@ -1,19 +1,28 @@
 """Read a file of jobs as a stream, and answer them in order."""
 
 import codecs
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import Protocol
 
 import msgspec
 
 from scenelogic.errors import ScenelogicError, SourceError
 from scenelogic.files import decoding, opened
-from scenelogic.pipeline import Engine, Job
+from scenelogic.pipeline import Job
 from scenelogic.result import Result
 
 MAX_LINE_BYTES = 1024**2
 _CHUNK = 512
+
+
+class Answerer(Protocol):
+    """The logic engine, or the baseline."""
+
+    def answer(
+        self, jobs: Sequence[Job], *, guess: bool = False, full: bool = False
+    ) -> list[Result | ScenelogicError]: ...
 
 
 class _Line(msgspec.Struct):
@@ -42,7 +51,7 @@ def read_jobs(path: Path) -> Iterator[Job | ScenelogicError]:
                     yield error
 
 
-def run_jobs(engine: Engine, jobs: Iterable[Job | ScenelogicError], *, guess: bool, full: bool) -> Iterator[Result]:
+def run_jobs(engine: Answerer, jobs: Iterable[Job | ScenelogicError], *, guess: bool, full: bool) -> Iterator[Result]:
     """A bad job gets the status "error", and the rest go on."""
     pending = iter(jobs)
     while chunk := list(islice(pending, _CHUNK)):
