@@ -1,23 +1,30 @@
 """CLEVR question files, and their functional programs as graphs."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from scenelogic.datasets.draft import Draft
-from scenelogic.datasets.questions import BenchmarkQuestion
-from scenelogic.files import decoding, read_json
+from scenelogic.datasets.questions import BenchmarkQuestion, converted
+from scenelogic.datasets.records import listed_records
 from scenelogic.grammar.graph import ANY_CLASS
-from scenelogic.grammar.parser import parse_tokens
 
 _COMPARISONS = {"equal_integer": "same", "greater_than": "lower", "less_than": "higher"}
 
 
 class Step(msgspec.Struct):
-    function: str
+    function: str = ""
     inputs: list[int] = []
     value_inputs: list[str] = []
+    # What the official generator calls the function.
+    type: str = ""
+
+    def __post_init__(self) -> None:
+        self.function = self.function or self.type
+        if not self.function:
+            raise ValueError("a step of the program has no 'function'")
 
 
 class _Question(msgspec.Struct):
@@ -29,15 +36,9 @@ class _Question(msgspec.Struct):
     program: list[Step] = []
 
 
-class _File(msgspec.Struct):
-    questions: list[msgspec.Raw]
-
-
 def read_clevr_questions(path: Path, programs: bool = True) -> Iterator[BenchmarkQuestion]:
-    for position, record in enumerate(read_json(path, _File, "a CLEVR question file").questions):
-        with decoding(f"{path}, question {position}"):
-            item = msgspec.json.decode(record, type=_Question)
-            graph = parse_tokens(program_tokens(item.program)) if programs and item.program else None
+    """Stream a CLEVR, CoGenT or CLEVR-Humans file."""
+    for position, item in enumerate(listed_records(path, "questions", _Question, "a CLEVR question file")):
         answer = ("no", "yes")[item.answer] if isinstance(item.answer, bool) else item.answer
         yield BenchmarkQuestion(
             str(position if item.question_index is None else item.question_index),
@@ -46,7 +47,7 @@ def read_clevr_questions(path: Path, programs: bool = True) -> Iterator[Benchmar
             item.question,
             None if answer is None else str(answer),
             _question_type(item.program[-1].function) if item.program else "free-form",
-            graph,
+            *converted(partial(program_tokens, item.program), programs and bool(item.program)),
         )
 
 

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from scenelogic.datasets.draft import Draft
-from scenelogic.datasets.questions import BenchmarkQuestion
-from scenelogic.files import decoding, read_json
+from scenelogic.datasets.questions import UNTYPED, BenchmarkQuestion, converted
+from scenelogic.datasets.records import keyed_records
+from scenelogic.errors import SourceError
 from scenelogic.grammar.graph import ANY_CLASS, SCENE_CLASS
-from scenelogic.grammar.parser import parse_tokens
 
 _OBJECT_IDS = re.compile(r"\s*\((?:[\d,]+|-)\)")
 _SCALES = {"larger": "largest", "bigger": "largest", "smaller": "smallest", "taller": "tallest", "shorter": "shortest"}
@@ -27,21 +28,46 @@ class Step(msgspec.Struct):
 
 class _Question(msgspec.Struct):
     question: str
-    imageId: str
+    imageId: str | int
     answer: str | None = None
     semantic: list[Step] = []
     types: dict[str, str | None] = {}
+    isBalanced: bool = True
+    groups: dict[str, str | None] = {}
+    entailed: tuple[str, ...] = ()
+
+
+class Choices(msgspec.Struct):
+    """The answers that are in a question's scope, and those that occur with its subject somewhere in the data set."""
+
+    valid: list[str]
+    plausible: list[str]
 
 
 def read_gqa_questions(path: Path, programs: bool = True) -> Iterator[BenchmarkQuestion]:
-    for question_id, record in read_json(path, dict[str, msgspec.Raw], "a GQA question file").items():
-        with decoding(f"{path}, question {question_id}"):
-            item = msgspec.json.decode(record, type=_Question)
-            graph = parse_tokens(program_tokens(item.semantic, item.question)) if programs and item.semantic else None
-        type_ = item.types.get("structural") or "untyped"
-        yield BenchmarkQuestion(
-            question_id, item.imageId, f"{item.imageId}.jpg", item.question, item.answer, type_, graph
-        )
+    """Stream a file, or a folder of them such as train_all_questions."""
+    parts = sorted([*path.glob("*.json"), *path.glob("*.json.gz")]) if path.is_dir() else [path]
+    if not parts:
+        raise SourceError(f"{path} is a folder with no .json files. Name a GQA question file.")
+    for part in parts:
+        for question_id, item in keyed_records(part, _Question, "a GQA question file"):
+            yield BenchmarkQuestion(
+                question_id,
+                str(item.imageId),
+                f"{item.imageId}.jpg",
+                item.question,
+                item.answer,
+                item.types.get("structural") or UNTYPED,
+                *converted(partial(program_tokens, item.semantic, item.question), programs and bool(item.semantic)),
+                balanced=item.isBalanced,
+                detailed_type=item.types.get("detailed") or "",
+                group=item.groups.get("global"),
+                entailed=item.entailed,
+            )
+
+
+def read_gqa_choices(path: Path) -> Iterator[tuple[str, Choices]]:
+    return keyed_records(path, Choices, "a GQA choices file")
 
 
 def program_tokens(program: list[Step], question: str) -> str:

@@ -1,13 +1,18 @@
 """The BenchmarkQuestion type, which each benchmark's reader gives."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from scenelogic.errors import GraphError
 from scenelogic.grammar.graph import QuestionGraph
+from scenelogic.grammar.parser import parse_tokens
+
+UNTYPED = "untyped"
 
 
 @dataclass(frozen=True, slots=True)
 class BenchmarkQuestion:
-    """`graph` is the benchmark's own program, converted, where it has one."""
+    """`program` is the benchmark's own program as a token sequence, or else `program_fault` says why there is none."""
 
     id: str
     scene: str
@@ -15,4 +20,28 @@ class BenchmarkQuestion:
     text: str
     answer: str | None
     type: str
-    graph: QuestionGraph | None
+    program: str | None = None
+    program_fault: str = "no program"
+    # VQA: what each person answered.
+    human_answers: tuple[str, ...] = ()
+    # GQA: only balanced questions count for accuracy. The other fields serve its further metrics.
+    balanced: bool = True
+    detailed_type: str = ""
+    group: str | None = None
+    entailed: tuple[str, ...] = ()
+
+    @property
+    def graph(self) -> QuestionGraph | None:
+        """The program as a graph. It is parsed on each use."""
+        try:
+            return parse_tokens(self.program) if self.program else None
+        except GraphError:
+            return None
+
+
+def converted(tokens: Callable[[], str], wanted: bool) -> tuple[str | None, str]:
+    """A question's `program` and `program_fault`. One odd program among a million must not stop the reader."""
+    try:
+        return (tokens(), "") if wanted else (None, "no program")
+    except ValueError as error:
+        return None, str(error)

@@ -12,7 +12,7 @@ from tqdm import tqdm
 from scenelogic.datasets.clevr import read_clevr_questions
 from scenelogic.datasets.gqa import read_gqa_questions
 from scenelogic.datasets.questions import BenchmarkQuestion
-from scenelogic.datasets.vqa import read_vqa_questions
+from scenelogic.datasets.vqa import annotations_beside, read_vqa_questions
 from scenelogic.errors import ScenelogicError, SourceError
 from scenelogic.grammar.printer import print_tokens
 from scenelogic.knowledge.forms import normalise
@@ -84,7 +84,9 @@ class Benchmark:
 
     def _questions(self) -> Iterator[BenchmarkQuestion]:
         if self.name == "vqa":
-            return read_vqa_questions(self.questions, self.annotations, self.images)
+            return read_vqa_questions(
+                self.questions, self.annotations or annotations_beside(self.questions), self.images
+            )
         return READERS[self.name](self.questions, self.gold_programs)
 
     def _jobs(self) -> Iterator[tuple[BenchmarkQuestion, Job]]:
