@@ -1,0 +1,76 @@
+"""The function under `scenelogic eval`."""
+
+from collections.abc import Iterator, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Literal, Unpack
+
+from scenelogic.api import Options, open_engine
+from scenelogic.errors import ScenelogicError
+from scenelogic.evaluation.benchmark import evaluate
+from scenelogic.evaluation.inputs import Benchmark
+from scenelogic.evaluation.outputs import check_outputs
+from scenelogic.evaluation.report import Report
+from scenelogic.pipeline import FilePath
+
+
+def evaluate_benchmark(
+    benchmark: Literal["clevr", "gqa", "vqa"],
+    questions: FilePath,
+    *,
+    scenes: FilePath | None = None,
+    annotations: FilePath | None = None,
+    choices: FilePath | None = None,
+    gold_programs: bool = False,
+    gold_scenes: FilePath | None = None,
+    limit: int | None = None,
+    predictions: FilePath | None = None,
+    errors: FilePath | None = None,
+    plot: FilePath | None = None,
+    engine: Literal["logic", "cegat"] = "logic",
+    checkpoint: FilePath | None = None,
+    **options: Unpack[Options],
+) -> Report:
+    """Answer an official question file from `scenes` or from `images`, and score it as the benchmark does.
+
+    `annotations` has VQA's answers, and `choices` GQA's valid and plausible ones. `gold_programs` skips the mapper.
+    `gold_scenes` are the true scenes of `images`, to tell perception's errors from others. `limit` takes only the first
+    questions. The files to write are `predictions`, in the submission format; `errors`, as batch jobs; and `plot`.
+    Bad input raises a ScenelogicError. docs/eval.md defines each figure.
+    """
+    inputs = Benchmark(
+        benchmark,
+        Path(questions),
+        _path(scenes),
+        _path(options.get("images")),
+        gold_programs,
+        _path(annotations),
+        _path(choices),
+        _path(gold_scenes),
+        limit,
+    )
+    if gold_programs and engine != "logic":
+        raise ScenelogicError("CE-GAT reads English, not programs. Leave out --gold-programs.")
+    outputs = map(Path, filter(None, (predictions, errors, plot)))
+    check_outputs(outputs, [*inputs.paths(), *_named_paths({**options, "checkpoint": checkpoint})])
+    if plot:
+        from scenelogic.evaluation.plot import plot_format, save_plot
+
+        plot_format(Path(plot))
+    # The engine would complete the gold scenes from the images, and perception is what they stand in for.
+    options["images"] = inputs.images if scenes else None
+    answerer = open_engine(engine, checkpoint, **options)
+    report = evaluate(inputs, answerer, predictions=_path(predictions), errors=_path(errors))
+    if plot:
+        save_plot(report, Path(plot))
+    return report
+
+
+def _path(path: FilePath | None) -> Path | None:
+    return None if path is None else Path(path)
+
+
+def _named_paths(options: Mapping[str, object]) -> Iterator[Path]:
+    for value in options.values():
+        items = value if isinstance(value, list | tuple) else [value]
+        yield from (Path(item) for item in items if isinstance(item, str | PathLike))

@@ -1,0 +1,98 @@
+"""The figures of a run, and their table."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from scenelogic.evaluation.scores import Share
+from scenelogic.result import json_line
+
+_TITLES = {
+    "accuracy": "Accuracy, with guesses",
+    "answered": "Share answered",
+    "answered_accuracy": "Of the answered, right",
+}
+_GQA_TITLES = {name: name.capitalize() for name in ("open", "binary", "consistency", "validity", "plausibility")}
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """Shares are percentages, or None where their input is missing. Accuracy counts guesses.
+
+    docs/eval.md describes each field.
+    """
+
+    benchmark: str
+    # Those that count for accuracy.
+    questions: int
+    accuracy: float | None
+    # How many of them were scored by VQA's soft accuracy, not by exact match.
+    soft_scored: int
+    answered: float | None
+    answered_accuracy: float | None
+    # How many questions the mapper was trained on, word for word, and the accuracy on the others.
+    seen: int | None
+    unseen_accuracy: float | None
+    open: float | None
+    binary: float | None
+    consistency: float | None
+    validity: float | None
+    plausibility: float | None
+    # Not a percentage: lower is better.
+    distribution: float | None
+    # Each of the percentages above that is not None, with its interval and its number of questions.
+    shares: dict[str, Share]
+    accuracy_by_type: dict[str, float]
+    by_type: dict[str, Share]
+    by_hops: dict[int, Share]
+    # Wrong answers by the stage at fault. None for an engine without stages.
+    causes: dict[str, int] | None
+    # These also count the questions that were asked but not scored: those without an answer, and GQA's unbalanced ones.
+    asked: int
+    statuses: dict[str, int]
+    first_error: str | None
+    # Questions left out for want of a scene, an image, an answer or a program.
+    skipped: int
+    skipped_for: dict[str, int]
+    seconds: float
+    cpu_seconds: float
+    # Wall time in the engine, apart from reading, scoring and assigning errors.
+    ms_per_question: float
+
+    def to_json(self) -> str:
+        return json_line(self)
+
+    def table(self) -> str:
+        """The report in Markdown."""
+        rows = [("Questions", f"{self.questions:,}" + f" ({self.skipped:,} more skipped)" * bool(self.skipped))]
+        rows += [("Asked but not scored", f"{self.asked - self.questions:,}")] * (self.asked > self.questions)
+        rows += [("Scored by soft accuracy", f"{self.soft_scored:,}")] * (self.benchmark == "vqa")
+        lines = [
+            "| Measure | Value | 95% interval | Questions |",
+            "|---|---|---|---|",
+            *(_line(row) for row in rows),
+            *(_share_line(title, self.shares.get(name)) for name, title in _TITLES.items()),
+            _line(["Seen by the mapper in training", "n/a" if self.seen is None else f"{self.seen:,}"]),
+            _share_line("Accuracy on the rest", self.shares.get("unseen_accuracy")),
+        ]
+        if self.benchmark == "gqa":
+            lines += [_share_line(title, self.shares.get(name)) for name, title in _GQA_TITLES.items()]
+            distance = "n/a" if self.distribution is None else f"{self.distribution:.3f}"
+            lines.append(_line(["Distribution (lower is better)", distance]))
+        lines += [_share_line(f"Accuracy: {type_}", share) for type_, share in self.by_type.items()]
+        lines += [_share_line(f"Accuracy: {n} hop{'s' * (n != 1)}", share) for n, share in self.by_hops.items()]
+        lines += [_line([f"Wrong because of: {cause}", f"{count:,}"]) for cause, count in (self.causes or {}).items()]
+        lines.append(_line(["Ended in an error", f"{self.statuses.get('error', 0):,}"]))
+        lines.append(_line(["Time", f"{self.seconds:.1f} s"]))
+        lines.append(_line(["Time per question", f"{self.ms_per_question:,.1f} ms"]))
+        return "\n".join(lines)
+
+
+def _line(cells: Iterable[str]) -> str:
+    return "| " + " | ".join([*cells, "", ""][:4]) + " |"
+
+
+def _share_line(title: str, share: Share | None) -> str:
+    if share is None:
+        return _line([title, "n/a"])
+    low, high = share.interval
+    return _line([title, f"{share.percent:.2f}%", f"{low:.1f} to {high:.1f}", f"{share.questions:,}"])
