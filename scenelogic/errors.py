@@ -12,6 +12,10 @@ class SourceError(ScenelogicError):
     """An image or annotation file cannot be used."""
 
 
+class Unlabelled(SourceError):
+    """An image among labelled ones has no labels, so nothing can be decided about it."""
+
+
 class GraphError(ScenelogicError):
     """A token sequence is malformed."""
 

@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import os
 import uuid
 import zlib
 from collections.abc import Iterable, Iterator
@@ -14,6 +15,9 @@ import msgspec
 from scenelogic.errors import SourceError
 
 MAX_BYTES = 2 * 1024**3
+# For files that hold one scene, or a list of names.
+MAX_TEXT_BYTES = 16 * 1024**2
+MALFORMED = (msgspec.DecodeError, ValueError, OverflowError, RecursionError)
 T = TypeVar("T")
 
 
@@ -32,19 +36,44 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
         raise SourceError(f"{path}: {error.strerror}.") from None
 
 
-def read_json(path: Path, type_: type[T], what: str) -> T:
-    """Decode a JSON file that should be `what`, such as "a scene file"."""
-    too_large = SourceError(f"{path} is larger than the limit of {MAX_BYTES // 1024**3} GiB. Split it.")
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> memoryview:
+    """A whole file, unpacked and without its byte order mark."""
     data = bytearray()
     with opened(path) as stream:
-        if path.stat().st_size > MAX_BYTES:
-            raise too_large
-        while chunk := stream.read(1 << 24):
+        size = os.fstat(stream.fileno()).st_size
+        while max(size, len(data)) <= limit and (chunk := stream.read(1 << 16)):
             data += chunk
-            if len(data) > MAX_BYTES:
-                raise too_large
+    if max(size, len(data)) > limit:
+        amount = f"{limit >> 30} GiB" if limit >> 30 else f"{limit >> 20} MiB"
+        raise SourceError(f"{path} is larger than the limit of {amount}. Split it.")
+    return memoryview(data)[3 * data.startswith(codecs.BOM_UTF8) :]
+
+
+def read_head(path: Path) -> bytes:
+    """Enough of a file's start to tell its format, without leading space."""
+    with opened(path) as stream:
+        return stream.read(1 << 16).removeprefix(codecs.BOM_UTF8).lstrip()
+
+
+def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
+    with decoding(str(path)):
+        return str(read_bytes(path, limit), "utf-8")
+
+
+def read_json(path: Path, type_: type[T], what: str) -> T:
+    """Decode a JSON file that should be `what`, such as "a scene file"."""
+    data = read_bytes(path)
     with decoding(f"{path} is not {what}"):
-        return msgspec.json.decode(memoryview(data)[3 * data.startswith(codecs.BOM_UTF8) :], type=type_, strict=False)
+        return msgspec.json.decode(data, type=type_, strict=False)
+
+
+def malformed(place: str, error: Exception) -> SourceError:
+    """One line for any of `MALFORMED`."""
+    if isinstance(error, UnicodeDecodeError):
+        return SourceError(f"{place}: it is not UTF-8 text. Save it as UTF-8.")
+    if isinstance(error, RecursionError):
+        return SourceError(f"{place}: it is nested too deeply.")
+    return SourceError(f"{place}: {error}.")
 
 
 @contextmanager
@@ -52,12 +81,8 @@ def decoding(place: str) -> Iterator[None]:
     """Report malformed data as one line that starts with `place`."""
     try:
         yield
-    except UnicodeDecodeError:
-        raise SourceError(f"{place}: it is not UTF-8 text. Save it as UTF-8.") from None
-    except RecursionError:
-        raise SourceError(f"{place}: it is nested too deeply.") from None
-    except (msgspec.DecodeError, ValueError, OverflowError) as error:
-        raise SourceError(f"{place}: {error}.") from None
+    except MALFORMED as error:
+        raise malformed(place, error) from None
 
 
 @contextmanager

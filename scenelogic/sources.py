@@ -1,76 +1,198 @@
-"""Open a SOURCE, whether image or annotations, and keep the recent ones."""
+"""Open a SOURCE, whether image, folder or annotations, and keep the recent ones."""
 
 import os
+import stat
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
 from scenelogic.errors import SourceError
+from scenelogic.files import read_head
 from scenelogic.grammar.graph import QuestionGraph
 from scenelogic.perception import perceive
 from scenelogic.perception.senses import Senses
 from scenelogic.reasoner.scene_facts import SceneFacts
-from scenelogic.scenes.reader import SceneFile, holds_json, read_scene_file
+from scenelogic.scenes.collection import Collection
+from scenelogic.scenes.disk import Disk, join, printable, stem
+from scenelogic.scenes.entry import Entry
+from scenelogic.scenes.labelling import Labelling
+from scenelogic.scenes.reader import read_scene_file
 from scenelogic.scenes.scene import Scene
 
-_IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".avif", ".tif", ".tiff", ".bmp", ".JPG", ".JPEG", ".PNG", "")
+
+@dataclass(slots=True)
+class _Opened:
+    """A source's scenes, and whether the source is one image."""
+
+    scenes: Collection
+    is_image: bool = False
 
 
-@lru_cache(maxsize=8)
-def _scene_file(path: Path, stamp: tuple[int, ...]) -> SceneFile | None:
-    return read_scene_file(path) if holds_json(path) else None
+@lru_cache(maxsize=16)
+def _slot(opener: object, path: Path, labelling: Labelling, images: Path | None) -> list[_Opened]:
+    return []
 
 
-def scene_file(path: Path) -> SceneFile | None:
-    """The file's scenes, read again only when it has changed. None for anything but annotations."""
+def _kept(
+    opener: Callable[[Path, Labelling, Path | None], _Opened], path: Path, labelling: Labelling, images: Path | None
+) -> _Opened:
+    """Open it again only when something that it was made from has changed."""
+    slot = _slot(opener, path, labelling, images)
+    if not (slot and slot[0].scenes.disk.is_current()):
+        slot[:] = [opener(path, labelling, images)]
+    return slot[0]
+
+
+def _open(path: Path, labelling: Labelling, images: Path | None) -> _Opened:
     try:
-        status = path.stat()
+        mode = path.stat().st_mode
     except FileNotFoundError:
         raise SourceError(f"{path}: no such file.") from None
     except (OSError, ValueError) as error:
         raise SourceError(f"{path}: {getattr(error, 'strerror', error)}.") from None
-    if not (path.is_file() or path.is_dir()):
+    if stat.S_ISDIR(mode):
+        return _Opened(_open_folder(path, labelling, images))
+    if not stat.S_ISREG(mode):
         raise SourceError(f"{path} is not a regular file. Save its content to one.")
-    return _scene_file(path, (status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+    head = read_head(path)
+    if head.startswith((b"{", b"[")):
+        return _Opened(read_scene_file(path, labelling, images))
+    if head.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise SourceError(f"{path} is not UTF-8 text. Save it as UTF-8.")
+    if b"\0" not in head and (scenes := _open_text(path, head, labelling, images)):
+        return _Opened(scenes)
+    disk, name = Disk(), printable(path.name)
+    disk.watch(path)
+    return _Opened(Collection(path, [Entry(name, None, None, name, str(path), (str(path),))], disk), is_image=True)
+
+
+def _open_text(path: Path, head: bytes, labelling: Labelling, images: Path | None) -> Collection | None:
+    from scenelogic.scenes.class_files import is_data_yaml
+    from scenelogic.scenes.data_yaml import data_set_entries
+    from scenelogic.scenes.folders import Folders
+    from scenelogic.scenes.yolo import is_yolo
+
+    disk, is_xml = Disk(), head.startswith(b"<")
+    disk.watch(path)
+    if is_xml or is_yolo(head) or (not head and path.suffix.lower() == ".txt"):
+        return Collection(path, [Folders(disk, labelling, images).file_entry(path, is_xml)], disk)
+    if is_data_yaml(head):
+        return Collection(path, data_set_entries(path, disk, labelling), disk)
+    return None
+
+
+def _open_folder(path: Path, labelling: Labelling, images: Path | None) -> Collection:
+    """Its images; without any, its label files; without those, its scene files."""
+    from scenelogic.scenes.folders import Folders, id_prefix
+
+    disk, root = Disk(), str(path)
+    folders, listings = Folders(disk, labelling, images), list(disk.walk(root))
+    folders.survey(listings)
+    if entries := list(folders.image_entries(listings, root)) or list(folders.label_entries(listings, root)):
+        return Collection(path, entries, disk)
+    reader = _SceneFiles(labelling)
+    for listing in listings:
+        prefix = id_prefix(listing.path, root)
+        for name in listing.ending(".json", ".json.gz", ".lp"):
+            entries.append(Entry(printable(prefix + name), reader, paths=(join(listing.path, name),)))
+    if not entries:
+        raise SourceError(f"{path} holds no images, label files or scene files.")
+    if len(entries) == 1:
+        return _open(entries[0].files[0], labelling, images).scenes
+    return Collection(path, entries, disk)
+
+
+@dataclass(frozen=True, slots=True)
+class _SceneFiles:
+    """Reads a folder that has one scene in each file."""
+
+    labelling: Labelling
+
+    def scene(self, entry: Entry) -> Scene:
+        opened = _open(entry.files[0], self.labelling, None)
+        if opened.is_image or len(opened.scenes) > 1:
+            raise SourceError(f"{entry.paths[0]} does not hold just one scene. Give the file itself as SOURCE.")
+        return replace(opened.scenes.scene(), id=entry.id)
+
+    def place(self, entry: Entry) -> str:
+        return entry.paths[0]
+
+
+def _open_neighbours(folder: Path, labelling: Labelling, images: Path | None) -> _Opened:
+    """The images of one folder, or the folder alone if none of them has labels."""
+    from scenelogic.scenes.folders import Folders
+
+    disk = Disk()
+    folders, listing = Folders(disk, labelling, images), disk.listing(str(folder))
+    entries = folders.image_entries([listing], listing.path) if folders.survey([listing]) else [Entry("")]
+    return _Opened(Collection(folder, entries, disk))
+
+
+def _entry(path: Path, scene: str | int | None, senses: Senses) -> tuple[Entry, Collection]:
+    opened = _kept(_open, path, senses.labelling, senses.images)
+    if not opened.is_image:
+        return opened.scenes.entry(scene), opened.scenes
+    (entry,) = opened.scenes
+    if scene is not None and str(scene) not in (entry.id, path.name, path.stem, "0"):
+        raise SourceError(f"{path} is one image and has no scene '{scene}'. Leave out --scene.")
+    neighbours = _kept(_open_neighbours, path.parent, senses.labelling, senses.images).scenes
+    return neighbours.records.get(entry.id, entry), opened.scenes
+
+
+def open_collection(path: Path, senses: Senses) -> Sequence[Entry]:
+    """Every scene of any source, in a stable order and not yet read."""
+    _check_images(senses)
+    opened = _kept(_open, path, senses.labelling, senses.images)
+    return [_entry(path, None, senses)[0]] if opened.is_image else opened.scenes
+
+
+def scene_file(path: Path) -> Collection | None:
+    """The scenes of anything but one image, read again only when they have changed."""
+    opened = _kept(_open, path, Labelling(), None)
+    return None if opened.is_image else opened.scenes
 
 
 def load_scene(path: Path, scene: str | int | None, senses: Senses) -> Scene:
-    """Of a photograph, only what the detector sees. `look_closer` adds to that."""
-    if file := scene_file(path):
-        return file.scene(scene)
+    """Of a photograph without labels, only what the detector sees. `look_closer` adds to that."""
+    entry, _ = _entry(path, scene, senses)
+    if found := entry.read():
+        return found
+    image = entry.files[0]
     if senses.detector:
         from scenelogic.perception.detectors import detect_with
 
-        found = detect_with(path, senses)
-    else:
-        found = perceive(path, model=senses.model)
-    if scene is not None and str(scene) not in (path.name, path.stem, "0"):
-        raise SourceError(f"{path} is one image and has no scene '{scene}'. Leave out --scene.")
-    return found
+        return replace(detect_with(image, senses), id=entry.id)
+    return replace(perceive(image, model=senses.model), id=entry.id)
+
+
+def _check_images(senses: Senses) -> None:
+    if senses.images and not os.path.isdir(senses.images):
+        raise SourceError(f"{senses.images} is not a folder. Give --images the folder with the scenes' images.")
 
 
 def image_of(path: Path, scene: Scene, senses: Senses) -> Path | None:
-    """The source if it is an image, or the image of an annotated scene if the user has said where those are."""
-    if not (file := scene_file(path)):
-        return path
-    if not senses.images:
-        return None
-    if not senses.images.is_dir():
-        raise SourceError(f"{senses.images} is not a folder. Give --images the folder with the scenes' images.")
-    stems = [*(stem for stem, scene_id in file.aliases.items() if scene_id == scene.id), Path(scene.id).name]
-    for name in (stem + suffix for stem in stems for suffix in _IMAGE_SUFFIXES):
-        if os.path.isfile(senses.images / name):
-            return senses.images / name
-    raise SourceError(f"{senses.images} has no image for scene {scene.id}, such as {stems[0]}.jpg.")
+    """The scene's image, if it is the source, lies where its format keeps it, or the user has said where it is."""
+    entry, scenes = _entry(path, scene.id, senses)
+    image = scenes.with_image(entry).image
+    if senses.images and not image:
+        _check_images(senses)
+        example = stem(entry.image_name or entry.id)
+        raise SourceError(f"{senses.images} has no image for scene {scene.id}, such as {example}.jpg.")
+    return image
 
 
 def look_closer(path: Path, facts: SceneFacts, graph: QuestionGraph | None, senses: Senses, guessing: bool) -> Scene:
     """The scene with what the question and the rules read of its image. `guessing` settles each doubt the likelier way.
 
-    Without a graph, it has the commonest attributes of every object.
+    Without a graph, it has the commonest attributes of every object. Labels gain attributes only on request.
     """
     scene = facts.scene
-    if (scene.domain == "clevr" and not senses.estimators) or not (image := image_of(path, scene, senses)):
+    if scene.domain == "clevr" and not senses.estimators:
+        return scene
+    annotated = _entry(path, scene.id, senses)[0].reader is not None
+    if (annotated and not (senses.images or senses.estimators)) or not (image := image_of(path, scene, senses)):
         return scene
     from scenelogic.perception.attention import attend
 
-    return attend(image, scene, graph, facts.rules, senses, annotated=image != path, guessing=guessing)
+    return attend(image, scene, graph, facts.rules, senses, annotated=annotated, guessing=guessing)

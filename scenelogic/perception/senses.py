@@ -1,10 +1,11 @@
 """The Senses type: the models and folders that a user has chosen for perceiving."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from scenelogic.errors import ScenelogicError
 from scenelogic.perception.estimator import Estimator
+from scenelogic.scenes.labelling import Labelling
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,7 @@ class Senses:
     estimators: tuple[Estimator, ...] = ()
     # Where the images of annotation files are.
     images: Path | None = None
+    labelling: Labelling = field(default_factory=Labelling)
 
     def __post_init__(self) -> None:
         if self.detector_score is not None and not self.detector:

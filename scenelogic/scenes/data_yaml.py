@@ -1,0 +1,68 @@
+"""A YOLO data set, from the data.yaml that names its classes and its splits."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from scenelogic.errors import SourceError
+from scenelogic.files import MAX_BYTES, read_text
+from scenelogic.scenes.class_files import read_yaml, yaml_naming
+from scenelogic.scenes.disk import Disk
+from scenelogic.scenes.entry import Entry, Faulty
+from scenelogic.scenes.folders import Folders, id_prefix
+from scenelogic.scenes.labelling import Labelling
+
+_SPLITS = ("train", "val", "valid", "validation", "test")
+
+
+def data_set_entries(path: Path, disk: Disk, labelling: Labelling) -> Iterator[Entry]:
+    """Without any split, the images in and below the file's own folder."""
+    content, here = read_yaml(path), str(path.parent)
+    folders = Folders(disk, labelling, None, yaml_naming(content, path))
+    base = content.get("path")
+    roots = [*filter(None, [isinstance(base, str) and _locate(base, [here], disk)]), here]
+    named: list[tuple[str, str]] = []
+    for split in _SPLITS:
+        value = content.get(split) or []
+        for place in value if isinstance(value, list) else [value]:
+            if not isinstance(place, str):
+                raise SourceError(f"{path}: '{split}' must be a folder of images, a list file, or several of those.")
+            if place not in ("null", "~", "None"):
+                named.append((split, place))
+    located = [(split, place, _locate(place, roots, disk)) for split, place in named] or [("", "", here)]
+    faults = [
+        Entry(split, Faulty(f"{path}: '{split}' names {place}, which is not there. Correct it, or set 'path'."))
+        for split, place, found in located
+        # Roboflow names a test split whether or not there is one.
+        if not found and split != "test"
+    ]
+    places = dict.fromkeys(found for _, _, found in located if found)
+    if faults and not places:
+        faults[0].read()
+    walked = {listing.path: listing for place in places if os.path.isdir(place) for listing in disk.walk(place)}
+    listed = [image for place in places if os.path.isfile(place) for image in _listed(place, roots, disk)]
+    homes = {folder: id_prefix(folder, roots[0]) for folder in dict.fromkeys(folder for folder, _ in listed)}
+    folders.survey([*walked.values(), *map(disk.listing, homes)])
+    yield from folders.image_entries(list(walked.values()), roots[0])
+    yield from (folders.image_entry(folder, name, homes[folder]) for folder, name in listed)
+    yield from faults
+
+
+def _locate(place: str, roots: list[str], disk: Disk) -> str | None:
+    """Paths are often another machine's, or start with a stray "..". Then the longest end that exists is meant."""
+    parts = place.replace("\\", "/").rstrip("/").split("/")
+    for end in ["/".join(parts), *("/".join(parts[start:]) for start in range(max(len(parts) - 8, 1), len(parts)))]:
+        for root in roots:
+            if os.path.exists(disk.watch(found := os.path.normpath(os.path.join(root, end)))):
+                return found
+    return None
+
+
+def _listed(path: str, roots: list[str], disk: Disk) -> Iterator[tuple[str, str]]:
+    """The folder and name of each image in a list file."""
+    folders: dict[str, str] = {}
+    for line in filter(None, map(str.strip, read_text(Path(path), MAX_BYTES).splitlines())):
+        folder, _, name = line.replace("\\", "/").rpartition("/")
+        if folder not in folders:
+            folders[folder] = _locate(folder, [os.path.dirname(path), *roots], disk) or os.path.normpath(folder)
+        yield folders[folder], name

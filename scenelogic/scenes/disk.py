@@ -1,0 +1,139 @@
+"""The folders and files that a collection was made from: each is listed once, and watched for changes."""
+
+import os
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+# The last two cannot be read. They are listed so that they are reported, not passed over.
+IMAGE_SUFFIXES = (
+    *(".jpg", ".jpeg", ".jfif", ".mpo", ".png", ".webp", ".avif", ".tif", ".tiff", ".bmp", ".gif", ".ppm", ".pgm"),
+    *(".heic", ".heif"),
+)
+# File times move in steps, so a second change this soon after the first may leave no trace.
+_TICK_NS = 20_000_000
+
+
+def base_name(name: str) -> str:
+    r"""The last part of a path from any system.
+
+    >>> base_name(r"C:\photos\a.b.jpg"), stem(r"C:\photos\a.b.jpg"), stem("a.b")
+    ('a.b.jpg', 'a.b', 'a.b')
+    """
+    return name.replace("\\", "/").rpartition("/")[2]
+
+
+def stem(name: str) -> str:
+    """An image's name without its folders and its ending."""
+    name = base_name(name)
+    return name.rpartition(".")[0] if name.lower().endswith(IMAGE_SUFFIXES) else name
+
+
+def printable(name: str) -> str:
+    """A file name as text that any output can hold, even if its bytes are not UTF-8."""
+    return name if name.isascii() else os.fsencode(name).decode(errors="backslashreplace")
+
+
+def join(folder: str, name: str) -> str:
+    return name if folder == "." else os.path.join(folder, name)
+
+
+@dataclass(slots=True)
+class Listing:
+    """What one folder holds, in order of name and without hidden files."""
+
+    path: str
+    files: list[str] = field(default_factory=list)
+    folders: list[str] = field(default_factory=list)
+    exists: bool = False
+    fault: str | None = None
+    _images: dict[str, str] | None = None
+
+    def ending(self, *suffixes: str) -> list[str]:
+        return [name for name in self.files if name.lower().endswith(suffixes)]
+
+    def by_stem(self, suffix: str) -> dict[str, str]:
+        return {name[: -len(suffix)]: join(self.path, name) for name in self.ending(suffix)}
+
+    def image(self, name: str) -> str | None:
+        """The path of the image with this name, or else with this name and another ending."""
+        if self._images is None:
+            images = self.ending(*IMAGE_SUFFIXES)
+            self._images = {stem(image): image for image in reversed(images)}
+            self._images |= {file: file for file in self.files}
+        found = self._images and (self._images.get(name) or self._images.get(stem(name)))
+        return join(self.path, found) if found else None
+
+
+def _stamp(path: str | Path) -> tuple[int, ...]:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return ()
+    return status.st_ctime_ns, status.st_mtime_ns, status.st_ino, status.st_size
+
+
+class Disk:
+    def __init__(self) -> None:
+        self._listings: dict[str, Listing] = {}
+        self._stamps: dict[str | Path, tuple[int, ...] | None] = {}
+
+    def watch(self, path: str | Path) -> Path:
+        """Call this before the file is read."""
+        stamp = _stamp(path)
+        self._stamps.setdefault(path, None if stamp and abs(time.time_ns() - stamp[0]) < _TICK_NS else stamp)
+        return Path(path)
+
+    def is_current(self) -> bool:
+        return all(_stamp(path) == stamp for path, stamp in self._stamps.items())
+
+    def listing(self, folder: str) -> Listing:
+        """A folder that is not there is empty."""
+        if found := self._listings.get(folder):
+            return found
+        found = self._listings[folder] = Listing(folder)
+        self.watch(folder)
+        try:
+            with os.scandir(folder) as items:
+                found.exists = True
+                for item in items:
+                    if item.name.startswith((".", "__MACOSX")):
+                        continue
+                    # A broken link is kept, to be reported. A pipe would block whoever opened it.
+                    if item.is_symlink() and not os.path.exists(item):
+                        found.files.append(item.name)
+                    elif item.is_dir():
+                        found.folders.append(item.name)
+                    elif item.is_file():
+                        found.files.append(item.name)
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            pass
+        except OSError as error:
+            found.fault = f"{folder}: {error.strerror}."
+        found.files.sort()
+        found.folders.sort()
+        return found
+
+    def walk(self, root: str) -> Iterator[Listing]:
+        """A folder and all below it. Links are followed, and no folder is taken twice."""
+        pending, seen = [root], set()
+        while pending:
+            folder = pending.pop()
+            if (real := os.path.realpath(folder)) not in seen:
+                seen.add(real)
+                yield (listing := self.listing(folder))
+                inner = listing.folders
+                if "JPEGImages" in inner:  # Pascal VOC keeps its masks, which are images too, beside this
+                    inner = [name for name in inner if not name.startswith("Segmentation")]
+                pending += [join(folder, name) for name in reversed(inner)]
+
+    def find_image(self, name: str, folders: Iterable[str]) -> str | None:
+        """Annotations often keep the folders of the machine that made them, so the bare name is tried too."""
+        inner, _, bare = name.replace("\\", "/").rpartition("/")
+        for folder in folders:
+            if inner and (found := self.listing(os.path.normpath(join(folder, inner))).image(bare)):
+                return found
+            if found := self.listing(folder).image(bare):
+                return found
+        return None
