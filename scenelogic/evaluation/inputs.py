@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice, tee
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from scenelogic.errors import ScenelogicError, SourceError
 from scenelogic.pipeline import Job
 from scenelogic.result import Result
 from scenelogic.runner.batch import Answerer, run_jobs
+from scenelogic.scenes.collection import Collection
 from scenelogic.sources import scene_file
 
 
@@ -33,6 +34,7 @@ class Benchmark:
     # The true scenes of `images`, used only to assign errors.
     gold_scenes: Path | None = None
     limit: int | None = None
+    _opened: dict[Path, Collection] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if misuse := self._misuse():
@@ -102,8 +104,9 @@ class Benchmark:
         return Path(self.images or "", question.image)
 
     def _scene_in(self, path: Path, question: BenchmarkQuestion) -> str | None:
-        if not (file := scene_file(path.absolute())):
+        if not (file := self._opened.get(path) or scene_file(path.absolute())):
             raise SourceError(f"{path} is not a scene file.")
+        self._opened[path] = file
         # An image's name tells CLEVR's splits apart, where their indices would collide.
         if question.scene in file.records and not (self.name == "clevr" and file.aliases and question.image):
             return question.scene
