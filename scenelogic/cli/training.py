@@ -64,3 +64,45 @@ def train_property(crops: Path, type_: str, out: Path) -> None:
 
     click.echo(f"Right on held-out crops: {train_classifier(crops, type_, out):.1%}")
     note(f"Use it with --estimator {out}")
+
+
+_COUNT = click.IntRange(1, 2**31 - 1)
+_VARIANTS = "visual semantic no-edge-attention no-conditioning full enriched pruned both question-only"
+
+
+@train.command("cegat", context_settings={"show_default": True})
+@click.option("--questions", type=PATH, multiple=True, required=True, help="A GQA or CLEVR file. May be repeated.")
+@click.option("--scenes", type=PATH, required=True, help="Their scene graphs or scenes.")
+@click.option("--out", type=PATH, required=True, metavar="DIR", help="Where to write the model, for --checkpoint.")
+@click.option("--variant", type=click.Choice(_VARIANTS.split()), default="both", help="A row of the paper's Table 1.")
+@click.option("--generate", type=click.IntRange(0, 10**8), default=0, help="Questions to add, made from GQA's graphs.")
+@click.option("--vectors", metavar="NAME", default="en_core_web_lg", help="A spaCy model, or a GloVe text file.")
+@click.option("--visual", metavar="NAME", default="geometry", help="Or a torchvision ResNet, such as resnet18.")
+@click.option("--images", type=PATH, metavar="DIR", help="The scenes' images, for a ResNet.")
+@click.option("--backbone-weights", type=PATH, metavar="FILE", help="The ResNet's weights, in place of a download.")
+@click.option("--width", type=click.IntRange(1, 4096), default=100, help="The size of every hidden layer.")
+@click.option("--layers", type=click.IntRange(1, 32), default=2)
+@click.option("--heads", type=_COUNT, default=4)
+@click.option("--hops", type=click.IntRange(0, 8), default=1, help="How far from a named object pruning keeps others.")
+@click.option("--batch", type=_COUNT, default=64)
+@click.option("--learning-rate", type=click.FloatRange(0, 1, min_open=True), default=1e-3)
+@click.option("--epochs", type=_COUNT, default=200)
+@click.option("--steps", type=_COUNT, help="End after this many batches.")
+@click.option("--check-every", type=_COUNT, default=1000, help="Batches between checks on held-out scenes.")
+@click.option("--patience", type=_COUNT, default=5, help="End after this many checks without a new best.")
+@click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0)
+def train_cegat(out: Path, variant: str, **options: Any) -> None:
+    """Train CE-GAT, the neural baseline."""
+    from dataclasses import fields
+
+    from scenelogic.baseline.settings import VARIANTS, Design, Schedule, TrainingData
+    from scenelogic.baseline.training import train
+
+    options["variant"] = VARIANTS[variant]
+    data, design, schedule = (
+        kind(**{field.name: options[field.name] for field in fields(kind)}) for kind in (TrainingData, Design, Schedule)
+    )
+    progress = train(data, out, design, schedule).progress
+    step, accuracy = progress.best
+    click.echo(f"Right on held-out questions: {accuracy:.1f}%, at step {step:,} of {progress.step:,}")
+    note(f"Training ended by its {progress.ended_by}. Use it with --engine cegat --checkpoint {out}")

@@ -1,0 +1,94 @@
+"""Answer jobs with a trained CE-GAT checkpoint. Nothing is derived, so every answer is a guess."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from scenelogic.errors import ModelError, ScenelogicError, needs_extra
+from scenelogic.mapper.words import check_question
+from scenelogic.perception.senses import Senses
+from scenelogic.pipeline import Job
+from scenelogic.result import Result
+from scenelogic.scenes.scene import Scene
+from scenelogic.sources import image_of, load_scene
+
+with needs_extra("train", "CE-GAT"):
+    import numpy as np
+    import torch
+
+    from scenelogic.baseline.batches import Batcher
+    from scenelogic.baseline.checkpoint import BACKBONE, MODEL, Record, load_weights, read_vectors
+    from scenelogic.baseline.corpus import CorpusBuilder
+    from scenelogic.baseline.english import find_nouns
+    from scenelogic.baseline.preparation import open_looker
+    from scenelogic.baseline.settings import GEOMETRY
+    from scenelogic.baseline.storage import read_tensors
+
+_BATCH = 64
+
+
+class BaselineEngine:
+    """`checkpoint` is a folder from `scenelogic train cegat`.
+
+    `images` is the folder with an annotation file's images. A checkpoint that was trained on a backbone's features
+    needs it, and one that was trained on box geometry refuses it.
+    """
+
+    def __init__(self, checkpoint: Path, *, images: Path | None = None) -> None:
+        record, weights = read_tensors(checkpoint / MODEL, Record)
+        self.description = about = record.description
+        if images and about.visual == GEOMETRY:
+            raise ModelError(f"{checkpoint} was trained on box geometry and cannot use pixels. Leave out --images.")
+        self._senses = Senses(images=images)
+        self._look = open_looker(about.visual, checkpoint / BACKBONE)
+        self._vectors = read_vectors(checkpoint)
+        self._whitened = self._vectors.whitened(about.design.width)
+        self._find_nouns = find_nouns if about.design.variant.edits else None
+        if self._find_nouns:
+            # A missing tagger fails now, not once for each job.
+            self._find_nouns([])
+        self.network = about.network(self._whitened).eval()
+        load_weights(self.network, weights, checkpoint)
+
+    def ask(self, job: Job, *, guess: bool = False, full: bool = False) -> Result:
+        """Answer one job. Bad input raises a ScenelogicError."""
+        end = self.answer([job], guess=guess, full=full)[0]
+        if isinstance(end, Result):
+            return end
+        raise end
+
+    def answer(self, jobs: Sequence[Job], *, guess: bool = False, full: bool = False) -> list[Result | ScenelogicError]:
+        """Each job's result or error, in order. `guess` changes nothing."""
+        builder = CorpusBuilder(self._vectors, self._look, self._find_nouns)
+        scenes: dict[object, int] = {}
+        questions: dict[int, tuple[int, str, str]] = {}
+        ends: dict[int, Result | ScenelogicError] = {}
+        for number, job in enumerate(jobs):
+            try:
+                if job.question is None or job.graph is not None:
+                    raise ScenelogicError("CE-GAT reads English, not token sequences. Give a question and no graph.")
+                check_question(job.question)
+                if (key := (job.source, job.scene)) not in scenes:
+                    scenes[key] = builder.add_scene(*self._load(job))
+                questions[number] = scenes[key], job.question, ""
+            except ScenelogicError as error:
+                ends[number] = error
+        if questions:
+            builder.add_questions(list(questions.values()))
+            batcher, numbers = Batcher(builder.finish(), self.description.design, self._whitened), list(questions)
+            for group in batcher.groups(np.arange(len(numbers)), _BATCH, np.random.default_rng(0)):
+                with torch.inference_mode():
+                    written, chances = self.network.decoder.write(self.network(batcher(group)))
+                for index, words, chance in zip(group, written.tolist(), chances.tolist(), strict=True):
+                    ends[numbers[index]] = self._result(words, chance, full)
+        return [ends[number] for number in range(len(jobs))]
+
+    def _load(self, job: Job) -> tuple[Scene, Path | None]:
+        if isinstance(job.source, Scene):
+            return job.source, None
+        scene = load_scene(Path(job.source), job.scene, self._senses)
+        return scene, image_of(Path(job.source), scene, self._senses)
+
+    def _result(self, words: list[int], chance: float, full: bool) -> Result:
+        answer = " ".join(self.description.answers[word] for word in words if word)
+        explanation = f"Guessed by CE-GAT, a neural network, which gives it a probability of {chance:.0%}."
+        return Result("guessed", answer, None, (), explanation, f"My guess is: {answer}." if full else None)
