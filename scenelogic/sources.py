@@ -16,7 +16,7 @@ from scenelogic.reasoner.scene_facts import SceneFacts
 from scenelogic.scenes.collection import Collection
 from scenelogic.scenes.disk import Disk, join, printable, stem
 from scenelogic.scenes.entry import Entry
-from scenelogic.scenes.labelling import Labelling
+from scenelogic.scenes.labelling import NO_LABELS, Labelling
 from scenelogic.scenes.reader import read_scene_file
 from scenelogic.scenes.scene import Scene
 
@@ -68,6 +68,7 @@ def _open(path: Path, labelling: Labelling, images: Path | None) -> _Opened:
 
 
 def _open_text(path: Path, head: bytes, labelling: Labelling, images: Path | None) -> Collection | None:
+    from scenelogic.reasoner.fact_files import FactReader, is_fact_file
     from scenelogic.scenes.class_files import is_data_yaml
     from scenelogic.scenes.data_yaml import data_set_entries
     from scenelogic.scenes.folders import Folders
@@ -77,6 +78,8 @@ def _open_text(path: Path, head: bytes, labelling: Labelling, images: Path | Non
     disk.watch(path)
     if is_xml or is_yolo(head) or (not head and path.suffix.lower() == ".txt"):
         return Collection(path, [Folders(disk, labelling, images).file_entry(path, is_xml)], disk)
+    if is_fact_file(head):
+        return Collection(path, [Entry(printable(path.stem), FactReader(), paths=(str(path),))], disk)
     if is_data_yaml(head):
         return Collection(path, data_set_entries(path, disk, labelling), disk)
     return None
@@ -84,9 +87,13 @@ def _open_text(path: Path, head: bytes, labelling: Labelling, images: Path | Non
 
 def _open_folder(path: Path, labelling: Labelling, images: Path | None) -> Collection:
     """Its images; without any, its label files; without those, its scene files."""
+    from scenelogic.scenes import visual_genome
     from scenelogic.scenes.folders import Folders, id_prefix
 
     disk, root = Disk(), str(path)
+    graphs = visual_genome.file_in(root, "objects", disk)
+    if graphs and labelling.labels != NO_LABELS and visual_genome.is_visual_genome(read_head(graphs)):
+        return read_scene_file(graphs, labelling, images)
     folders, listings = Folders(disk, labelling, images), list(disk.walk(root))
     folders.survey(listings)
     if entries := list(folders.image_entries(listings, root)) or list(folders.label_entries(listings, root)):

@@ -20,7 +20,7 @@ def data_set_entries(path: Path, disk: Disk, labelling: Labelling) -> Iterator[E
     content, here = read_yaml(path), str(path.parent)
     folders = Folders(disk, labelling, None, yaml_naming(content, path))
     base = content.get("path")
-    roots = [*filter(None, [isinstance(base, str) and _locate(base, [here], disk)]), here]
+    roots = [(_locate(base, [here], disk) if isinstance(base, str) else None) or here, here]
     named: list[tuple[str, str]] = []
     for split in _SPLITS:
         value = content.get(split) or []

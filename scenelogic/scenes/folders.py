@@ -115,7 +115,7 @@ class Folders:
         for listing in others.values():
             folders = beside[listing.path]
             # A detector that finds nothing writes no file, and a split may have no labels at all.
-            is_empty = any(not (found := self.disk.listing(path)).files and not found.folders for path in folders)
+            is_empty = any(not (other.files or other.folders) for other in map(self.disk.listing, folders))
             in_data_set = layout.in_image_tree(listing.path) and layout.class_files(listing.path, self.disk)
             if listing.path not in self._labels and (self.given or is_empty or in_data_set):
                 self._labels[listing.path] = self._paired([*folders, listing.path][0], {}, {})

@@ -9,7 +9,7 @@ from scenelogic.errors import SourceError
 from scenelogic.files import decoding, read_bytes
 from scenelogic.scenes.clevr import ClevrHeader, read_clevr
 from scenelogic.scenes.collection import Collection
-from scenelogic.scenes.disk import Disk
+from scenelogic.scenes.disk import Disk, printable
 from scenelogic.scenes.entry import Entry, Faulty, Records
 from scenelogic.scenes.gqa import read_gqa
 from scenelogic.scenes.labelling import NO_LABELS, Labelling
@@ -43,7 +43,7 @@ def _top(data: memoryview) -> dict[str, msgspec.Raw]:
 
 
 def _keyed(path: Path, whole: msgspec.Raw, top: dict[str, msgspec.Raw]) -> Iterator[Entry]:
-    own_name, objects = path.name.partition(".")[0], bytes(top.get("objects", b""))
+    own_name, objects = printable(path.name.partition(".")[0]), bytes(top.get("objects", b""))
     if "format" in top and msgspec.json.decode(top["format"]) == FORMAT:
         scene_id = msgspec.json.decode(whole, type=NativeHeader, strict=False).id
         name = own_name if scene_id is None else str(scene_id)
@@ -54,6 +54,10 @@ def _keyed(path: Path, whole: msgspec.Raw, top: dict[str, msgspec.Raw]) -> Itera
         yield Entry(own_name, Records(str(path), read_gqa), whole)
     elif b'"shape"' in objects and b'"name"' not in objects:
         yield from _clevr_entries(path, [whole])
+    elif b'"object_id"' in objects:
+        from scenelogic.scenes.visual_genome import genome_entries
+
+        yield from genome_entries([whole], path, None)
     elif objects:
         raise ValueError(f'it lacks "format": "{FORMAT}" and "version"')
     elif any(b'"objects"' in bytes(record) for record in top.values()):
@@ -82,9 +86,12 @@ def _clevr_entries(path: Path, records: list[msgspec.Raw]) -> Iterator[Entry]:
 def _listed(
     path: Path, data: memoryview, head: bytes, disk: Disk, labelling: Labelling, folders: list[str]
 ) -> Collection:
-    from scenelogic.scenes import coco
+    from scenelogic.scenes import coco, visual_genome
     from scenelogic.scenes.class_files import read_class_file
 
+    if visual_genome.is_visual_genome(head):
+        entries = visual_genome.genome_entries(msgspec.json.decode(data, type=list[msgspec.Raw]), path, disk)
+        return Collection(path, entries, disk, folders or visual_genome.image_folders(path, disk))
     labels = None if labelling.labels == NO_LABELS else labelling.labels
     if b'"category_id"' not in head and not (labels and head[1:].strip() == b"]"):
         raise ValueError(_UNKNOWN)

@@ -34,7 +34,7 @@ class YoloReader:
     def scene(self, entry: Entry) -> Scene:
         if not entry.image_path:
             raise ValueError("YOLO boxes take their size from the image, which was not found. Add --images DIR")
-        size, objects = upright_size(entry.image_path), []
+        size, objects = upright_size(entry.image_path), list[SceneObject]()
         # Like YOLO's own loader, this takes a line that is repeated exactly as one object.
         seen = set()
         for number, line in enumerate(read_text(Path(entry.paths[0])).splitlines(), 1):
