@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,11 +20,12 @@ from scenelogic.perception import Estimator
 from scenelogic.perception.plugins import load_estimators, with_concepts
 from scenelogic.perception.senses import Senses
 from scenelogic.reasoner.linking import link
-from scenelogic.reasoner.outcome import outcomes
-from scenelogic.reasoner.program import assemble
+from scenelogic.reasoner.outcome import Outcome
+from scenelogic.reasoner.program import Program, assemble
 from scenelogic.reasoner.repair import possible_repairs, repair
 from scenelogic.reasoner.rule_set import RuleSet
 from scenelogic.reasoner.scene_facts import SceneFacts, scene_facts
+from scenelogic.reasoner.solving import solve_all
 from scenelogic.result import Reading, Result
 from scenelogic.scenes.scene import Scene
 from scenelogic.sources import image_of, load_scene, look_closer
@@ -60,6 +60,25 @@ class _Task:
     refusal: str = ""
     end: Result | ScenelogicError | None = None
     notes: list[str] = field(default_factory=list)
+
+
+def _program(tasks: list[_Task], full: bool) -> Program:
+    facts, graphs = tasks[0].facts, [task.graph for task in tasks if task.graph]
+    if not full:
+        return assemble(facts, graphs)
+    from scenelogic.explain.sentence import failure_inputs
+
+    return assemble(facts, graphs, ["failure"], *failure_inputs(facts, graphs))
+
+
+def _conclude(task: _Task, outcome: Outcome, full: bool) -> Result:
+    assert task.graph
+    result = conclude(outcome, task.graph, task.facts.scene)
+    if not full:
+        return result
+    from scenelogic.explain.sentence import elaborate
+
+    return elaborate(result, outcome, task.graph, task.facts.scene)
 
 
 class Engine:
@@ -157,7 +176,7 @@ class Engine:
             return understood
         graph, facts = understood
         heading = [*filter(None, [job.question]), f"Read as: {read_back(graph)}", print_tokens(graph)]
-        return assemble(facts, [graph], heading)
+        return assemble(facts, [graph], ["display"]).text(heading)
 
     def answer(self, jobs: Sequence[Job], *, guess: bool = False, full: bool = False) -> list[Result | ScenelogicError]:
         """Each job's result or error, in order. Jobs on one scene share a program."""
@@ -172,14 +191,7 @@ class Engine:
         # Only a few photographs stay in memory, so each one's questions are taken together.
         tasks.sort(key=lambda task: task.facts.scene.id)
         self._map(tasks, keep_errors=True)
-        by_scene: dict[SceneFacts, list[_Task]] = {}
-        for task in tasks:
-            if task.graph and not task.end:
-                by_scene.setdefault(task.facts, []).append(task)
-        for group in map(iter, by_scene.values()):
-            # failure.lp explains one question at a time.
-            while some := list(islice(group, 1 if full else _QUESTIONS_PER_PROGRAM)):
-                self._solve(some, full)
+        self._solve([task for task in tasks if task.graph and not task.end], full)
         ends = {id(task): self._finish(task, guess, full) for task in tasks}
         return [ends[id(task)] if isinstance(task, _Task) else task for task in started]
 
@@ -240,30 +252,27 @@ class Engine:
                 task.notes.append("Uses come from a commonsense store. Make one with: scenelogic knowledge import DUMP")
 
     def _solve(self, tasks: list[_Task], full: bool) -> None:
-        facts, graphs = tasks[0].facts, [task.graph for task in tasks if task.graph]
-        if full:
-            from scenelogic.explain.sentence import elaborate, failure_inputs
-
-            program = assemble(facts, graphs, (), ["failure"], *failure_inputs(facts, graphs))
-        else:
-            program = assemble(facts, graphs)
-        try:
-            found = outcomes(program, len(graphs), facts, self.timeout)
-        except RuleError as error:
-            for task in tasks:
-                task.end = error
-                # Without rules to blame, one question ran over the limit, and the others deserve their answers.
-                if len(tasks) > 1 and not facts.rules.files:
-                    self._solve([task], full)
-            return
-        if len(tasks) > 1 and any(("ambiguous", ("models",)) in outcome.problems for outcome in found):
-            # Two models show that some questions are ambiguous, not that the others are not.
-            for task in tasks:
-                self._solve([task], full)
-            return
-        for task, graph, outcome in zip(tasks, graphs, found, strict=True):
-            result = conclude(outcome, graph, facts.scene)
-            task.end = elaborate(result, outcome, graph, facts.scene) if full else result
+        by_scene: dict[SceneFacts, list[_Task]] = {}
+        for task in tasks:
+            by_scene.setdefault(task.facts, []).append(task)
+        # failure.lp explains one question at a time.
+        size = 1 if full else _QUESTIONS_PER_PROGRAM
+        groups = [some[start : start + size] for some in by_scene.values() for start in range(0, len(some), size)]
+        while groups:
+            solved = zip(groups, solve_all([_program(group, full) for group in groups], self.timeout), strict=True)
+            groups = []
+            for group, found in solved:
+                # Without rules to blame, one question ran over the limit, and the others deserve their answers. Two
+                # models show that some questions are ambiguous, not that the others are not.
+                if len(group) > 1 and (
+                    not group[0].facts.rules.files
+                    if isinstance(found, RuleError)
+                    else any(("ambiguous", ("models",)) in outcome.problems for outcome in found)
+                ):
+                    groups += [[task] for task in group]
+                    continue
+                for index, task in enumerate(group):
+                    task.end = found if isinstance(found, RuleError) else _conclude(task, found[index], full)
 
     def _repair(self, task: _Task, guess: bool, full: bool) -> None:
         """Answer on the likeliest scene that keeps the question's premises. On a photograph, that is a guess."""

@@ -8,10 +8,10 @@ from scenelogic.explain.causes import object_name
 from scenelogic.explain.reading import Phrases
 from scenelogic.grammar.graph import QuestionGraph
 from scenelogic.reasoner.atoms import Atom, term_text
-from scenelogic.reasoner.outcome import outcomes
 from scenelogic.reasoner.program import assemble
 from scenelogic.reasoner.rule_set import HELPER_PREFIX
 from scenelogic.reasoner.scene_facts import SceneFacts
+from scenelogic.reasoner.solving import outcomes
 
 _MAX_DEPTH = 100
 _WAYS = {
@@ -44,8 +44,8 @@ def _shown(term: Atom) -> str:
 def derive(graph: QuestionGraph, facts: SceneFacts, timeout: float) -> tuple[Step, ...]:
     """One step for each object that a node is bound to."""
     lines = [f"given({term_text(atom)})." for atom in facts.atoms() if atom[0] != "score"]
-    program = assemble(facts, [graph], (), ["derivation"], [*lines, *facts.rules.tracing])
-    (outcome,) = outcomes(program, 1, facts, timeout)
+    program = assemble(facts, [graph], ["derivation"], [*lines, *facts.rules.tracing])
+    (outcome,) = outcomes(program, timeout)
     proofs = _Proofs(outcome.details, facts)
     phrases = Phrases(graph)
     steps = []

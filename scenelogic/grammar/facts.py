@@ -1,6 +1,7 @@
 """Question graph to logic facts. The predicates are documented in the rule files that read them."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from scenelogic.grammar.graph import ANY_CLASS, CONNECTIVES, SCENE_CLASS, Condition, Edge, Node, QuestionGraph, SetQuery
 from scenelogic.grammar.layout import Cycle, lay_out
@@ -22,14 +23,17 @@ class QuestionFacts:
     # The rule files that these facts need, by name.
     topics: set[str] = field(default_factory=set)
     concepts: dict[Concept, None] = field(default_factory=dict)
+    # Each "the" that several objects fit, and each node on a cycle, can multiply the work by the number of objects.
+    depth: int = 0
 
 
+@lru_cache(maxsize=64)
 def question_facts(graph: QuestionGraph, number: int = 0) -> QuestionFacts:
     """The facts of the question with this number in its program.
 
     >>> from scenelogic.grammar.parser import parse_tokens
     >>> question_facts(parse_tokens("( cube <p> red <N> number )")).lines[:2]
-    ['node(1,"cube").', 'requires(1,property("red")).']
+    ['node(1,"cube").', 'requires(1,0,property("red")).']
     """
     return _Writer(graph, number).write()
 
@@ -70,8 +74,8 @@ class _Writer:
             query = f"whether({formula})"
         self.stage(context.region)
         self.fact(f"asks({self.number},{self.referents},{query}).")
-        for kind, label in self.facts.concepts:
-            self.fact(f"mentions({self.number},{kind}({quote(label)})).")
+        moves = sum(len(cycle.nodes) - 1 for cycle in self.layout.cycles.values())
+        self.facts.depth = self.referents + moves
         return self.facts
 
     def id(self, index: int) -> str:
@@ -230,7 +234,8 @@ class _Writer:
         self.describe(name, node.label, conditions, steps)
 
         if node.quantifier and node.quantifier.name in UNIVERSAL:
-            self.fact(f"presumed({name}). universal({name}).")
+            self.fact(f"presumed({name}).")
+            self.fact(f"universal({name}).")
         elif node.definite or referent:
             self.fact(f"{'needed' if context.needed else 'presumed'}({name}).")
         if node.definite and node.count and not node.twins:
@@ -254,12 +259,13 @@ class _Writer:
             self.topic("whole_scene")
         else:
             self.fact(f"node({name},{self.word('class', label)}).")
+        required = 0
         for condition in conditions:
             test = f"{condition.kind}({self.word(condition.kind, condition.label)})"
-            self.fact(f"{'forbids' if condition.negated else 'requires'}({name},{test}).")
+            self.fact(f"forbids({name},{test})." if condition.negated else f"requires({name},{required},{test}).")
+            required += not condition.negated
         for position, step in enumerate(steps):
             self.fact(f"step({name},{position},{step}).")
-        self.fact(f"steps({name},{len(steps)}).")
 
     def options(self, node: Node, name: str, context: _Context) -> None:
         plain = _Context(context.region)
@@ -271,7 +277,8 @@ class _Writer:
             else:
                 self.describe(option, node.label, [choice], [])
             context.region.append(option)
-            self.fact(f"part_of({option},{name}). includes({name},{option}).")
+            self.fact(f"part_of({option},{name}).")
+            self.fact(f"includes({name},{option}).")
             self.fact(f"wording({option},{quote(choice.relation if isinstance(choice, Edge) else choice.label)}).")
 
     def selectors(self, node: Node, context: _Context) -> list[str]:

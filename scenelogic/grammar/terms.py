@@ -1,8 +1,11 @@
 """Text as clingo terms, so that no label or question can become program code."""
 
+from functools import lru_cache
+
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": " ", "\0": " "})
 
 
+@lru_cache(maxsize=16_384)
 def quote(text: str) -> str:
     r"""A clingo string.
 

@@ -8,9 +8,9 @@ from scenelogic.explain.reading import indefinite, relation_phrase
 from scenelogic.grammar.graph import QuestionGraph
 from scenelogic.grammar.terms import quote
 from scenelogic.reasoner.atoms import Atom, read_atoms, term_text
-from scenelogic.reasoner.outcome import optimum
 from scenelogic.reasoner.program import assemble
 from scenelogic.reasoner.scene_facts import SceneFacts
+from scenelogic.reasoner.solving import optimum
 from scenelogic.scenes.scene import Attribute, Relation, Scene, SceneObject
 
 _EDITABLE = ("object", "name", "attribute", "position", "relation")
@@ -47,14 +47,14 @@ def cheapest_edits(
     names = {edit[3] for edit in allowed if edit[0] == "set" and edit[2] == "name"}
     editable = replace(
         facts,
-        lines=lines,
+        facts=lines,
         respelt=False,
         classes=facts.classes.union(names, *map(words.ancestors, names)),
         stated=facts.stated | {edit[2] for edit in allowed if edit[0] == "relate"},
         value_types={edit[3]: {edit[2]} for edit in allowed if edit[0] == "set" and edit[2] != "name"}
         | facts.value_types,
     )
-    model = optimum(assemble(editable, [graph], (), ["edits"]), facts.rules, timeout)
+    model = optimum(assemble(editable, [graph], ["edits"]).text(), facts.rules, timeout)
     if model is None:
         return None
     chosen = sorted(atom[2:] for atom in read_atoms(model) if atom[0] == "edit")

@@ -9,9 +9,10 @@ from scenelogic.grammar.graph import ANY_CLASS, SCENE_CLASS, Edge, Node, Questio
 from scenelogic.grammar.layout import below, lay_out
 from scenelogic.grammar.terms import quote
 from scenelogic.knowledge.priors import usual_values
-from scenelogic.reasoner.outcome import Outcome, outcomes
+from scenelogic.reasoner.outcome import Outcome
 from scenelogic.reasoner.program import assemble
 from scenelogic.reasoner.scene_facts import SceneFacts, scene_facts
+from scenelogic.reasoner.solving import outcomes
 from scenelogic.scenes.scene import Coverage
 
 
@@ -45,7 +46,7 @@ def _solve(graph: QuestionGraph, facts: SceneFacts, timeout: float) -> Outcome:
         for type_ in sorted(types):
             lines += [f"usual({quote(name)},{quote(type_)},{quote(v)},{n})." for v, n in usual_values(name, type_)]
     program = assemble(facts, [graph], extra_topics=["guess"], extra_facts=lines)
-    return outcomes(program, 1, facts, timeout)[0]
+    return outcomes(program, timeout)[0]
 
 
 def _relaxations(

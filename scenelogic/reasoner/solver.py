@@ -6,8 +6,8 @@ _QUIET = ["--warn=none"]
 
 
 def solve(program: str) -> list[str]:
-    """The one model of the engine's own rules."""
-    return _models(_grounded(program, _QUIET), 1)
+    """The models of a program without costs, two at most."""
+    return _models(_grounded(program, [*_QUIET, "--models=2"]), 2)
 
 
 def solve_for_disagreement(program: str) -> list[str]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from scenelogic.grammar.facts import Concept
 from scenelogic.reasoner.atoms import read_atoms
-from scenelogic.reasoner.outcome import optimum
 from scenelogic.reasoner.program import assemble
 from scenelogic.reasoner.rule_set import RuleSet
 from scenelogic.reasoner.scene_facts import UNTYPED, SceneFacts
+from scenelogic.reasoner.solving import optimum
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +25,7 @@ class Vocabulary:
 def _covered(facts: SceneFacts, concepts: list[Concept], timeout: float) -> set[Concept]:
     shown = "#defined tainted/2. #show usable(Concept) : covered(Concept), not tainted(Concept,_)."
     # Coverage does not depend on what the rules derive, so they need not run.
-    program = assemble(replace(facts, rules=replace(facts.rules, lines=[])), [], (), (), [shown], concepts)
+    program = assemble(replace(facts, rules=replace(facts.rules, lines=[])), [], ["display"], [shown], concepts).text()
     return {atom[1] for atom in read_atoms(optimum(program, facts.rules, timeout) or "") if atom[0] == "usable"}
 
 

@@ -12,7 +12,7 @@ from scenelogic.reasoner import solver
 
 MAX_MEMORY = 4 * 1024**3
 # clingo never frees its symbols, so a worker is replaced now and then.
-_PROGRAMS_PER_WORKER = 5_000
+_CHARACTERS_PER_WORKER = 20_000_000
 
 
 class Overrun(Exception):
@@ -44,8 +44,8 @@ class Worker:
                 expired = timer.finished.wait(0 if reply else 0.05)
             finally:
                 timer.cancel()
-                self._solved += 1
-                if not reply or self._solved % _PROGRAMS_PER_WORKER == 0:
+                self._solved += len(program)
+                if not reply or self._solved > _CHARACTERS_PER_WORKER:
                     self.close()
         if not reply.endswith(b"\n"):
             raise Overrun(
@@ -57,6 +57,7 @@ class Worker:
         return models
 
     def close(self) -> None:
+        self._solved = 0
         if self._process:
             self._process.kill()
             with suppress(BrokenPipeError), self._process:

@@ -41,5 +41,5 @@ bound(Child,Other) :-
 bound(Member,Object) :- bound(Node,Object), includes(Node,Member), binds(_,Member,Object).
 bound(Part,Object) :- bound(Node,Object), part_of(Part,Node), fits(_,Part,Object).
 
-#show answer(Value) : result(_,Value).
-#show result/2. #show problem/3. #show offered/2. #show bound/2.
+disputed(Question,Value) :- problem(Question,ambiguous,_), offered(Question,Value).
+#show result/2. #show problem/3. #show disputed/2. #show bound/2.

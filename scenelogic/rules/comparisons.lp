@@ -2,19 +2,21 @@
 
 % "The same color as the cube" looks for other objects.
 pair(Object,same(Type),Other) :-
-    tried(Object,same(Type),Other), Object != Other, carries(Object,Type,Value), carries(Other,Type,Value).
+    tried(Node,same(Type),Child), eligible(Child,Other), carries(Other,Type,Value),
+    carries(Object,Type,Value), eligible(Node,Object), Object != Other.
 pair(Object,different(Type),Other) :-
-    tried(Object,different(Type),Other), carries(Object,Type,_), carries(Other,Type,_),
-    not carries(Other,Type,Value) : carries(Object,Type,Value).
+    tried(Node,different(Type),Child), eligible(Node,Object), carries(Object,Type,_),
+    eligible(Child,Other), carries(Other,Type,_), not carries(Other,Type,Value) : carries(Object,Type,Value).
 
 % In "is the large cube the same color as the metal cube?", the two may be one.
-tried(Object,Test,Other) :- tried(Object,or_itself(Test),Other).
-pair(Object,or_itself(Test),Other) :- tried(Object,or_itself(Test),Other), pair(Object,Test,Other).
-pair(Object,or_itself(Test),Object) :- tried(Object,or_itself(Test),Object).
+tried(Node,Test,Child) :- tried(Node,or_itself(Test),Child).
+pair(Object,or_itself(Test),Other) :- tried(_,or_itself(Test),_), pair(Object,Test,Other).
+pair(Object,or_itself(Test),Object) :- tried(Node,or_itself(Test),Child), eligible(Node,Object), eligible(Child,Object).
 
-pair(Object,same_object,Object) :- tried(Object,same_object,Object).
-pair(Object,different_object,Other) :- tried(Object,different_object,Other), Object != Other.
+pair(Object,same_object,Object) :- tried(Node,same_object,Child), eligible(Node,Object), eligible(Child,Object).
+pair(Object,different_object,Other) :-
+    tried(Node,different_object,Child), eligible(Node,Object), eligible(Child,Other), Object != Other.
 
-tried(Object,(First;Second),Other) :- tried(Object,both(First,Second),Other).
+tried(Node,(First;Second),Child) :- tried(Node,both(First,Second),Child).
 pair(Object,both(First,Second),Other) :-
-    tried(Object,both(First,Second),Other), pair(Object,First,Other), pair(Object,Second,Other).
+    tried(_,both(First,Second),_), pair(Object,First,Other), pair(Object,Second,Other).

@@ -15,7 +15,7 @@ examined(Node,Part,Object) :- bound(Node,Object), part_of(Part,Node).
 
 % rests(Node,Object,Fact)
 rests(Node,Object,class(Object,Class)) :- bound(Node,Object), node(Node,Class), Class != "object", not part_of(Node,_).
-tested(Node,Object,Test) :- examined(Node,Part,Object), requires(Part,Test).
+tested(Node,Object,Test) :- examined(Node,Part,Object), requires(Part,_,Test).
 tested(Node,Object,Test) :- examined(Node,Part,Object), forbids(Part,Test).
 rests(Node,Object,class(Object,Class)) :- tested(Node,Object,class(Class)), class(Object,Class).
 rests(Node,Object,no(class(Object,Class))) :- tested(Node,Object,class(Class)), not class(Object,Class).

@@ -15,13 +15,15 @@ covered(relation(Relation)) :- compares(Relation,Measure,_), measured(Measure).
 overruled(Relation) :- annotated(Relation), compares(Relation,(across;depth),_).
 overruled(Relation) :- redefined(Relation).
 relation(Subject,Relation,Object) :-
-    compares(Relation,Measure,Sign), not overruled(Relation), wanted(Subject,Relation,Object),
-    measure(Subject,Measure,Value), measure(Object,Measure,Other), Sign*Value > Sign*Other.
+    compares(Relation,Measure,Sign), not overruled(Relation), wanted(Node,Relation,Child),
+    eligible(Node,Subject), measure(Subject,Measure,Value), eligible(Child,Object), measure(Object,Measure,Other),
+    Sign*Value > Sign*Other.
 
 % Annotators leave out pairs that overlap much, so the fallback asks that neither box reach the other's centre.
+across(Node,Child) :- sparse("left"), wanted(Node,"left",Child).
+across(Child,Node) :- sparse("right"), wanted(Node,"right",Child).
 apart(Left,Right) :-
-    sparse(Relation), wanted(Left,Relation,Right;Right,Relation,Left), not recorded(Left,Right),
-    box(Left,X,_,Width,_), box(Right,OtherX,_,OtherWidth,_),
-    X+Width <= OtherX+OtherWidth/2, X+Width/2 <= OtherX, X < OtherX.
-relation(Left,"left",Right) :- apart(Left,Right).
-relation(Right,"right",Left) :- apart(Left,Right).
+    across(Node,Child), eligible(Node,Left), box(Left,X,_,Width,_), eligible(Child,Right), box(Right,OtherX,_,OtherWidth,_),
+    X+Width <= OtherX+OtherWidth/2, X+Width/2 <= OtherX, X < OtherX, not recorded(Left,Right).
+relation(Left,"left",Right) :- apart(Left,Right), wanted(_,"left",_).
+relation(Right,"right",Left) :- apart(Left,Right), wanted(_,"right",_).

@@ -13,7 +13,7 @@
 
 subject(Node,Object) :- node(Node,Class), class(Object,Class).
 subject(Node,Object) :- node(Node,Class), undecided(Object,class(Class)).
-tests(Node,Test) :- requires(Node,Test).
+tests(Node,Test) :- requires(Node,_,Test).
 tests(Node,Test) :- forbids(Node,Test).
 tests(Node,class(Class)) :- node(Node,Class).
 
@@ -23,36 +23,41 @@ undecided(Object,property(Value)) :-
 undecided(scene,class(Class)) :- whole_scene(Node), tests(Node,class(Class)).
 
 ruled_out(Node,Object) :-
-    subject(Node,Object), requires(Node,Test), not passes(Object,Test), not undecided(Object,Test).
+    subject(Node,Object), requires(Node,_,Test), not passes(Object,Test), not undecided(Object,Test).
 ruled_out(Node,Object) :- subject(Node,Object), forbids(Node,Test), passes(Object,Test), not undecided(Object,Test).
 doubtful(Node,Object) :- subject(Node,Object), not ruled_out(Node,Object), tests(Node,Test), undecided(Object,Test).
 eligible(Node,Object) :- doubtful(Node,Object).
 
 % A detector that knows ten animals cannot tell that there is no other, though it would have seen a dog.
 demands(Node,Class) :- node(Node,Class).
-demands(Node,Class) :- requires(Node,class(Class)).
+demands(Node,Class) :- requires(Node,_,class(Class)).
 sighted(Node) :- demands(Node,Class), Class != "object", not partial(Class).
 doubtful(Node,unseen) :- demands(Node,Class), partial(Class), not sighted(Node).
 doubtful(Node,unseen) :- includes(Node,Member), doubtful(Member,unseen), not sighted(Node).
 
 unrelated(Subject,Relation,Object) :-
-    sketchy(Relation), wanted(Subject,Relation,Object), not relation(Subject,Relation,Object), Subject != Object.
+    sketchy(Relation), wanted(Node,Relation,Child), eligible(Node,Subject), eligible(Child,Object),
+    not relation(Subject,Relation,Object), Subject != Object.
 
 % unclear(Object,Test,Other): it is not known whether the pair passes.
-unclear(unseen,Test,Other) :- tried(unseen,Test,Other).
-unclear(Object,Test,unseen) :- tried(Object,Test,unseen).
-unclear(Object,is(Relation),Other) :- tried(Object,is(Relation),Other), unrelated(Object,Relation,Other).
-unclear(Object,has(Relation),Other) :- tried(Object,has(Relation),Other), unrelated(Other,Relation,Object).
+unclear(unseen,Test,Other) :- tried(Node,Test,Child), eligible(Node,unseen), eligible(Child,Other).
+unclear(Object,Test,unseen) :- tried(Node,Test,Child), eligible(Child,unseen), eligible(Node,Object).
+unclear(Object,is(Relation),Other) :- unrelated(Object,Relation,Other), tried(_,is(Relation),_).
+unclear(Object,has(Relation),Other) :- unrelated(Other,Relation,Object), tried(_,has(Relation),_).
 compares_type(Test,Type) :- tried(_,Test,_), Test = (same(Type);different(Type)).
-lacks(Object,Test) :- compares_type(Test,Type), tried(Object,Test,_;_,Test,Object), not carries(Object,Type,_).
-lacks(Object,identical) :- tried(Object,identical,_), not known(Object,_).
-lacks(Object,identical) :- tried(Object,identical,Other), name(Object,Name), name(Other,Name), known(Other,Type), not known(Object,Type).
-unclear(Object,Test,Other) :- tried(Object,Test,Other), lacks((Object;Other),Test), Object != Other.
-unclear(Object,Wrapped,Other) :- tried(Object,Wrapped,Other), Wrapped = (non(Test);or_itself(Test)), unclear(Object,Test,Other).
-conceivable(Object,Test,Other) :- unclear(Object,Test,Other).
-conceivable(Object,Test,Other) :- pair(Object,Test,Other).
+lacks(Object,Test) :- compares_type(Test,Type), tried(Node,Test,Child), eligible((Node;Child),Object), not carries(Object,Type,_).
+lacks(Object,identical) :- tried(Node,identical,_), eligible(Node,Object), not known(Object,_).
+lacks(Object,identical) :-
+    tried(Node,identical,Child), eligible(Node,Object), name(Object,Name), name(Other,Name), eligible(Child,Other),
+    known(Other,Type), not known(Object,Type).
+unclear(Object,Test,Other) :-
+    lacks((Object;Other),Test), tried(Node,Test,Child), eligible(Node,Object), eligible(Child,Other), Object != Other.
+unclear(Object,Wrapped,Other) :- tried(_,Wrapped,_), Wrapped = (non(Test);or_itself(Test)), unclear(Object,Test,Other).
+joint(First;Second) :- tried(_,both(First,Second),_).
+conceivable(Object,Test,Other) :- joint(Test), unclear(Object,Test,Other).
+conceivable(Object,Test,Other) :- joint(Test), pair(Object,Test,Other).
 unclear(Object,both(First,Second),Other) :-
-    tried(Object,both(First,Second),Other), unclear(Object,(First;Second),Other),
+    tried(_,both(First,Second),_), unclear(Object,(First;Second),Other),
     conceivable(Object,First,Other), conceivable(Object,Second,Other).
 
 % A chosen referent is taken as sure here; its own doubts are weighed below.
@@ -63,9 +68,10 @@ possible(Reading,Node,Object) :- maybe(Reading,Node,Object).
 
 % unsettled(Reading,Step,Object): one sure witness settles a step.
 witnessed(Reading,some(Test,Child),Object) :-
-    sure(Reading,Child,Other), link(_,Test,Child), pair(Object,Test,Other), not unclear(Object,Test,Other).
+    hinted(Reading,some(Test,Child),Object), pair(Object,Test,Other), sure(Reading,Child,Other), not unclear(Object,Test,Other).
 witnessed(Reading,included(Node),Object) :- includes(Node,Member), sure(Reading,Member,Object).
-hinted(Reading,some(Test,Child),Object) :- possible(Reading,Child,Other), link(_,Test,Child), conceivable(Object,Test,Other).
+hinted(Reading,some(Test,Child),Object) :- possible(Reading,Child,Other), link(_,Test,Child), unclear(Object,Test,Other).
+hinted(Reading,some(Test,Child),Object) :- maybe(Reading,Child,Other), link(_,Test,Child), pair(Object,Test,Other).
 hinted(Reading,included(Node),Object) :- includes(Node,Member), maybe(Reading,Member,Object).
 unsettled(Reading,Step,Object) :- hinted(Reading,Step,Object), not witnessed(Reading,Step,Object).
 unsettled(Reading,between(First,Second),Object) :-
@@ -73,7 +79,8 @@ unsettled(Reading,between(First,Second),Object) :-
 unsettled(Reading,between(First,Second),unseen) :- flanked(Node,First,Second), read_as(Node,Reading).
 unsettled(Reading,cycle(Entry),Object) :- move(Entry,_,bind(Node)), maybe(Reading,Node,_), eligible(Entry,Object).
 unsettled(Reading,cycle(Entry),Object) :-
-    move(Entry,_,check(_,Test,_)), unclear(_,Test,_), read_as(Entry,Reading), eligible(Entry,Object).
+    move(Entry,_,check(Node,Test,Neighbour)), unclear(First,Test,Second), eligible(Node,First), eligible(Neighbour,Second),
+    read_as(Entry,Reading), eligible(Entry,Object).
 
 % wavers(Reading,Node,Position,Object): the counterpart of survives/4.
 wavers(Reading,Node,0,Object) :- read_as(Node,Reading), doubtful(Node,Object).
@@ -94,7 +101,7 @@ shaken(Reading,Node,Position) :-
     step(Node,Position,outlier), running(Reading,Node,Position,Object), running(Reading,Node,Position,Other),
     known(Other,Type), not known(Object,Type).
 wavers(Reading,Node,Position+1,Object) :- shaken(Reading,Node,Position), running(Reading,Node,Position,Object).
-open(Reading,Node,Object) :- wavers(Reading,Node,Total,Object), steps(Node,Total).
+open(Reading,Node,Object) :- wavers(Reading,Node,Position,Object), not step(Node,Position,_).
 
 % shaky(Reading,Formula): its truth could go either way.
 shaky(Reading,exists(Node)) :- weighs(Reading,exists(Node)), maybe(Reading,Node,_), not sure(Reading,Node,_).
@@ -138,5 +145,6 @@ gap(Question,class(Class),unseen) :- stage(Node,Question,_), open(_,Node,unseen)
 involved(Question,Object) :- stage(Node,Question,_), link(Node,_,Child), eligible((Node;Child),Object), object(Object).
 gap(Question,type(Type),Object) :- mentions(Question,type(Type)), involved(Question,Object), not carries(Object,Type,_).
 gap(Question,relation(Relation),Object) :-
-    mentions(Question,relation(Relation)), involved(Question,Object), unrelated(Object,Relation,_).
+    stage(Node,Question,_), wanted(First,Relation,Second), Node = (First;Second),
+    eligible(First,Object), object(Object), unrelated(Object,Relation,Other), eligible(Second,Other).
 #show gap/3.

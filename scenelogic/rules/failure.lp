@@ -5,7 +5,7 @@ stuck(Question,Node) :- stage(Node,Question,_), read_as(Node,_), not fits(_,Node
 
 % removed(Question,Node,Requirement,Object)
 removed(Question,Node,Test,Object) :-
-    stuck(Question,Node), node(Node,Class), class(Object,Class), requires(Node,Test), not passes(Object,Test),
+    stuck(Question,Node), node(Node,Class), class(Object,Class), requires(Node,_,Test), not passes(Object,Test),
     binds(_,Subject,Object) : part_of(Node,Subject).
 removed(Question,Node,non(Test),Object) :-
     stuck(Question,Node), node(Node,Class), class(Object,Class), forbids(Node,Test), passes(Object,Test),
@@ -39,8 +39,8 @@ alternative(Question,Subject,Relation,Object) :-
     proposed(Question,Subject,Relation,Object), relation(Subject,Relation,Object).
 
 % Stated apart from the rules above, so that the relations stay facts.
-wanted(Subject,Relation,Object) :- offers(Relation), linked(Subject,Object;Object,Subject), Subject != Object.
-linked(Object,Other) :- link(Node,_,Child), candidate(Child,Other), node(Node,Class), class(Object,Class).
-linked(Object,Other) :- link(Node,_,Child), candidate(Child,Other), sibling(_,Node,_,Object).
+wanted(around(Node),Relation,Child;Child,Relation,around(Node)) :- offers(Relation), link(Node,_,Child).
+eligible(around(Node),Object) :- link(Node,_,_), node(Node,Class), class(Object,Class).
+eligible(around(Node),Object) :- link(Node,_,_), sibling(_,Node,_,Object).
 
 #show removed/4. #show instead/4. #show sibling/4. #show alternative/4.

@@ -10,7 +10,7 @@ selector(Node,Position) :- likened(Node,Position,_).
 selector(Node,Position) :- step(Node,Position,outlier).
 
 pair(Object,identical,Other) :-
-    tried(Object,identical,Other), Object != Other, name(Object,Name), name(Other,Name),
+    tried(Node,identical,Child), eligible(Node,Object), name(Object,Name), name(Other,Name), eligible(Child,Other), Object != Other,
     attribute(Other,Type,Value) : attribute(Object,Type,Value);
     attribute(Object,Type,Value) : attribute(Other,Type,Value).
 

@@ -7,4 +7,5 @@ says(pick(Node,Object,Earlier),Text) :-
 
 % The options are the node's last step, so these objects fit the rest of its description.
 problem(Question,false_premise,no_option(Node)) :-
-    asks(Question,_,choice(Node)), empty(Question,Node), steps(Node,Total), survives(_,Node,Total-1,_).
+    asks(Question,_,choice(Node)), empty(Question,Node),
+    survives(_,Node,Last,_), step(Node,Last,_), not step(Node,Last+1,_).

@@ -24,7 +24,8 @@ tainted(class(Superclass),Cause) :- tainted(class(Class),Cause), is_a(Class,Supe
 problem(Question,unknown_concept,rests_on(Concept,Cause)) :- mentions(Question,Concept), tainted(Concept,Cause).
 
 % Rules may read any pair. A rule that defines a spatial relation without reading it replaces the built-in one.
-wanted(Subject,Relation,Object) :- depends(_,relation(Relation)), object(Subject), object(Object).
+wanted(everything,Relation,everything) :- depends(_,relation(Relation)).
+eligible(everything,Object) :- object(Object).
 redefined(Relation) :- defines(_,relation(Relation)), not depends(_,relation(Relation)).
 annotated(Relation) :- redefined(Relation).
 

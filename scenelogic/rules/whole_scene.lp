@@ -13,8 +13,4 @@ carries(scene,Type,Value) :- setting(Type,Value).
 known(scene,Type) :- setting(Type,_), Type != "other".
 
 subject(Node,scene) :- whole_scene(Node).
-candidate(Node,scene) :-
-    whole_scene(Node),
-    passes(scene,Test) : requires(Node,Test);
-    not passes(scene,Test) : forbids(Node,Test);
-    not undecided(scene,Test) : forbids(Node,Test).
+qualifies(Node,0,scene) :- whole_scene(Node).

@@ -1,0 +1,119 @@
+"""Join the programs of many scenes into one, with only the rules and facts that can reach a result.
+
+Preparing a rule costs clingo more than applying it to a small scene, so this is where a batch gains its speed.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from itertools import chain
+
+from scenelogic.reasoner.atoms import read_atoms, term_text
+from scenelogic.reasoner.lifting import MARK, Lifted, Rule, lift
+from scenelogic.reasoner.program import Program, rule_text
+from scenelogic.reasoner.rule_set import RuleSet
+
+_SCENE = "_Scene'"
+# The argument of an atom that holds in every scene alike.
+_EVERY = "0"
+
+
+@dataclass(frozen=True, slots=True)
+class _Plan:
+    text: str
+    # The predicates that some rule reads, and those among them that differ from scene to scene.
+    read: frozenset[str]
+    local: frozenset[str]
+
+
+@cache
+def _lift_topic(topic: str) -> Lifted | None:
+    return lift(rule_text(topic))
+
+
+@lru_cache(maxsize=16)
+def _lift_rules(rules: RuleSet) -> Lifted | None:
+    return lift("\n".join([*rules.lines, *rules.coverage]))
+
+
+def can_share(program: Program) -> bool:
+    return all(map(_lift_topic, program.topics)) and _lift_rules(program.facts.rules) is not None
+
+
+def join(programs: Sequence[Program]) -> str:
+    """The programs must be able to share, and have one rule set. Each shown atom ends in its program's index."""
+    sections = list(zip(*map(_sections, programs), strict=True))
+    # One question asked of many scenes is stated once.
+    alike = [len(programs) > 1 and section.count(section[0]) == len(section) for section in sections]
+    common = _named(chain.from_iterable(section[0] for section, same in zip(sections, alike, strict=True) if same))
+    differing = [section for section, same in zip(sections, alike, strict=True) if not same]
+    own = [_named(chain.from_iterable(section[index] for section in differing)) for index in range(len(programs))]
+    plan = _plan(
+        frozenset().union(*(program.topics for program in programs)),
+        programs[0].facts.rules,
+        frozenset(name for name, _ in common),
+        frozenset({name for facts in own for name, _ in facts}),
+    )
+    parts = [f"scene(0..{len(programs) - 1})."]
+    for name, fact in common:
+        if name in plan.read:
+            parts.append(
+                f"{fact[:-2]},{_SCENE}) :- scene({_SCENE})." if name in plan.local else f"{fact[:-2]},{_EVERY})."
+            )
+    read = plan.read
+    for index, facts in enumerate(own):
+        # A label never holds a line break, so only the end of a fact matches.
+        parts.append("\n".join([*(fact for name, fact in facts if name in read), ""]).replace(").\n", f",{index})."))
+    return "\n".join([*parts, plan.text])
+
+
+def _sections(program: Program) -> tuple[Sequence[str], ...]:
+    extra = [f"{term_text(atom)}." for atom in read_atoms("\n".join(program.extra))] if program.extra else []
+    return program.question, program.facts.facts, program.coverage, program.knowledge, extra
+
+
+def _named(facts: Iterable[str]) -> list[tuple[str, str]]:
+    return [(fact[: fact.index("(")], fact) for fact in facts]
+
+
+@lru_cache(maxsize=256)
+def _plan(topics: frozenset[str], rule_set: RuleSet, common: frozenset[str], own: frozenset[str]) -> _Plan:
+    """The rules for facts of these predicates."""
+    theirs = _lift_rules(rule_set)
+    files = [lifted for lifted in (theirs, *map(_lift_topic, sorted(topics))) if lifted]
+    shown = {signature for lifted in files for signature in lifted.shown}
+    rules = _able_to_fire([rule for lifted in files for rule in lifted.rules], common | own)
+    # A user's rule stays even if nothing reads it, since it may leave the scene without a model.
+    read = {name for name, _ in shown} | {rule.derives for rule in (theirs.rules if theirs else ())}
+    while unread := {name for rule in rules if rule.derives in read for name in _reads(rule)} - read:
+        read |= unread
+    rules = [rule for rule in rules if rule.derives in read]
+    local = {name for name, _ in shown} | own
+    while more := {rule.derives for rule in rules if not local.isdisjoint(_reads(rule))} - local:
+        local |= more
+    lines = [_text(rule, local) for rule in rules] + [f"#show {name}/{arity}." for name, arity in sorted(shown)]
+    return _Plan("\n".join(lines), frozenset(read), frozenset(local))
+
+
+def _reads(rule: Rule) -> list[str]:
+    return [name for literal in rule.body for name in literal.reads]
+
+
+def _able_to_fire(rules: list[Rule], given: frozenset[str]) -> list[Rule]:
+    """Without the rules that need a predicate which has no atoms, and the literals that are true for want of one."""
+    present: set[str | None] = {None, *given}
+    while True:
+        able = [rule for rule in rules if all(literal.needs in present for literal in rule.body)]
+        if not (derived := {rule.derives for rule in able} - present):
+            break
+        present |= derived
+    return [replace(rule, body=tuple(part for part in rule.body if part.true_without <= present)) for rule in able]
+
+
+def _text(rule: Rule, local: set[str]) -> str:
+    body = [literal.text for literal in rule.body]
+    if rule.derives in local and not any(literal.needs in local for literal in rule.body):
+        body.insert(0, f"scene({_SCENE})")
+    pieces = (f"{rule.head} :- {'; '.join(body)}." if body else f"{rule.head}.").split(MARK)
+    pieces[1::2] = [_SCENE if name in local else _EVERY for name in pieces[1::2]]
+    return "".join(pieces)

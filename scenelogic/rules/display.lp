@@ -1,0 +1,3 @@
+% Display, only in a printed program: the answer by itself.
+
+#show answer(Value) : result(_,Value).
