@@ -20,6 +20,9 @@ from scenelogic.scenes.labelling import NO_LABELS, Labelling
 from scenelogic.scenes.reader import read_scene_file
 from scenelogic.scenes.scene import Scene
 
+# Fills a collection that is kept only to know when its folder changes.
+_NOTHING = Entry("")
+
 
 @dataclass(slots=True)
 class _Opened:
@@ -39,7 +42,7 @@ def _kept(
 ) -> _Opened:
     """Open it again only when something that it was made from has changed."""
     slot = _slot(opener, path, labelling, images)
-    if not (slot and slot[0].scenes.disk.is_current()):
+    if not (slot and slot[0].scenes.is_current()):
         slot[:] = [opener(path, labelling, images)]
     return slot[0]
 
@@ -77,11 +80,15 @@ def _open_text(path: Path, head: bytes, labelling: Labelling, images: Path | Non
     disk, is_xml = Disk(), head.startswith(b"<")
     disk.watch(path)
     if is_xml or is_yolo(head) or (not head and path.suffix.lower() == ".txt"):
+        # Jobs on the files of one folder share the search for names and images.
+        siblings = _kept(_open_label_files, path.parent, labelling, images).scenes
+        if (entry := siblings.records.get(path.stem)) and entry.files[:1] == (path,):
+            return Collection(path, [entry], siblings.disk)
         return Collection(path, [Folders(disk, labelling, images).file_entry(path, is_xml)], disk)
-    if is_fact_file(head):
-        return Collection(path, [Entry(printable(path.stem), FactReader(), paths=(str(path),))], disk)
     if is_data_yaml(head):
         return Collection(path, data_set_entries(path, disk, labelling), disk)
+    if is_fact_file(head):
+        return Collection(path, [Entry(printable(path.stem), FactReader(), paths=(str(path),))], disk)
     return None
 
 
@@ -127,13 +134,21 @@ class _SceneFiles:
 
 
 def _open_neighbours(folder: Path, labelling: Labelling, images: Path | None) -> _Opened:
-    """The images of one folder, or the folder alone if none of them has labels."""
+    """The images of one folder, if any of them has labels."""
     from scenelogic.scenes.folders import Folders
 
     disk = Disk()
     folders, listing = Folders(disk, labelling, images), disk.listing(str(folder))
-    entries = folders.image_entries([listing], listing.path) if folders.survey([listing]) else [Entry("")]
+    entries = folders.image_entries([listing], listing.path) if folders.survey([listing]) else [_NOTHING]
     return _Opened(Collection(folder, entries, disk))
+
+
+def _open_label_files(folder: Path, labelling: Labelling, images: Path | None) -> _Opened:
+    from scenelogic.scenes.folders import Folders
+
+    disk = Disk()
+    entries = Folders(disk, labelling, images).label_entries([disk.listing(str(folder))], str(folder))
+    return _Opened(Collection(folder, [*entries] or [_NOTHING], disk))
 
 
 def _entry(path: Path, scene: str | int | None, senses: Senses) -> tuple[Entry, Collection]:

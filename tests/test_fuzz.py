@@ -117,6 +117,12 @@ def test_damaged_files(tmp_path, write, source, target, files):
     assert read
 
 
+@pytest.mark.parametrize("label", [".", "_", "…"])
+def test_a_label_of_punctuation_is_no_word(label):
+    with pytest.raises(ScenelogicError, match="expected a word"):
+        parse_tokens(f"<NewNode> 1 spoon <rp> near 2 <NewNode> 2 {label}")
+
+
 def test_damaged_token_sequences():
     page = (ROOT / "docs" / "token-language.md").read_text("utf-8")
     graphs = [re.findall(r"<\w+>|\w+|\S", graph) for graph in re.findall(r"\? \| `(\(.*\))` \|", page)]

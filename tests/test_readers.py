@@ -308,7 +308,7 @@ def test_class_names_stay_text(tree):
 
 def test_voc_covers_the_names_that_its_files_use(tree):
     part = "<part><name>head</name></part>"
-    files = {"Annotations/a.xml": voc("tvmonitor", inner=part), "Annotations/b.xml": voc("dog")}
+    files = {"Annotations/a.xml": voc("tvmonitor", inner=part), "Annotations/b.xml": voc("dog"), "model.names": "head"}
     root = tree(files | dict.fromkeys(("JPEGImages/a.jpg", "JPEGImages/c.jpg", "SegmentationClass/a.png"), JPEG))
     assert outcomes(root) == {"JPEGImages/a.jpg": "tvmonitor", "JPEGImages/c.jpg": Unlabelled}
     assert outcomes(root / "Annotations") == {"a": "tvmonitor", "b": "dog", "c": Unlabelled}
@@ -381,7 +381,7 @@ GENOME = {
     "scene_graphs.json": [
         {
             "image_id": 7,
-            "objects": [MAN, HORSE | {"attributes": ["brown "]}, thing(3, "man", 2)],
+            "objects": [MAN, HORSE | {"attributes": ["brown "]}, thing(3, "Man", 2)],
             "relationships": [{"predicate": "RIDING", "subject_id": n, "object_id": 2} for n in (3, 99)],
         }
     ],

@@ -13,6 +13,7 @@ from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 from scenelogic.errors import GraphError
 from scenelogic.grammar.graph import Condition, Edge, Node, Operation, Quantifier, QuestionGraph, Rank, Role, SetQuery
 from scenelogic.grammar.layout import LayoutError, lay_out
+from scenelogic.knowledge.forms import normalise
 
 MAX_NODES = 50
 MAX_INDEX = 999
@@ -73,6 +74,9 @@ class _Builder:
     def build(self, tree: Any) -> QuestionGraph:
         numbered = [node.children[1] for node in tree.children if node.data == "numbered"]
         self.last_index = max((self.number(token, MAX_INDEX) for token in numbered), default=0)
+        for label in tree.find_data("label"):
+            if not normalise(_words(label)):
+                self.fail(label.children[0], "expected a word")
         for node in tree.children:
             self.node(node)
         for token in self.pointers:

@@ -25,7 +25,7 @@ _STATEMENT = re.compile(
     r"|% id (?P<id>[^\r\n]+)|%\*(?s:.*?)\*%|%(?!\*)[^\r\n]*+|\s++",
     re.ASCII,
 )
-_START = re.compile(rb"(?:^|\.)[ \t]*+(?:object|name|class|image|coverage)\(", re.MULTILINE)
+_START = re.compile(rb"(?:^|[\r\n.])[ \t]*+(?:object|name|class|image|coverage)\(")
 _FORMS = {
     "object": "object(O)",
     "name": 'name(O,"cup")',

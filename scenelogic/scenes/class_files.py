@@ -13,7 +13,7 @@ from scenelogic.scenes.coco import CocoFile
 
 MAX_BYTES = 1024**2
 MAX_DEPTH = 20
-_NAMES_KEY = re.compile(rb"""(?:^[ \t]*|[{,]\s*)["']?names["']?[ \t]*:""", re.MULTILINE)
+_NAMES_KEY = re.compile(rb"""(?:^|[\r\n{,])[ \t]*["']?names["']?[ \t]*:""")
 
 
 @dataclass(frozen=True, slots=True)

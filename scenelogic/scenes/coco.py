@@ -16,7 +16,7 @@ from msgspec import Raw
 from scenelogic.errors import SourceError
 from scenelogic.scenes.classes import Classes
 from scenelogic.scenes.detections import sure_objects
-from scenelogic.scenes.disk import Disk, base_name, join, stem
+from scenelogic.scenes.disk import base_name, join, stem
 from scenelogic.scenes.entry import Entry, Faulty, Missing
 from scenelogic.scenes.labelling import Labelling
 from scenelogic.scenes.scene import Coverage, Doubt, Scene, SceneObject, whole_box
@@ -210,11 +210,11 @@ def result_entries(
     yield from _strays(detections, path, Path(classes.path))
 
 
-def image_folders(path: Path, disk: Disk) -> list[str]:
+def image_folders(path: Path) -> list[str]:
     """Where the tools that write such a file keep its images: annotations/instances_val.json has ../val, and so on."""
     here, split = str(path.parent), path.name.partition(".")[0].rpartition("_")[2]
     roots = (
         [here, os.path.normpath(join(here, ".."))] if path.resolve().parent.name.lower() == "annotations" else [here]
     )
     inner = [join(root, name) for root in roots for name in (split, f"images/{split}", "images", "JPEGImages", "data")]
-    return [folder for folder in (here, *inner, *roots[1:]) if disk.listing(folder).exists]
+    return [here, *inner, *roots[1:]]

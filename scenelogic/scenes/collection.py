@@ -17,7 +17,10 @@ class Collection(Sequence[Entry]):
     """An entry's image is looked for in `image_folders` only when the entry is taken."""
 
     def __init__(self, path: Path, entries: Iterable[Entry], disk: Disk, image_folders: Sequence[str] = ()) -> None:
-        self.path, self.disk, self.image_folders = path, disk, image_folders
+        self.path, self.disk, self._image_folders = path, disk, image_folders
+        # Watched apart, so that a new file among the images does not have the annotations read again.
+        self._images = Disk()
+        self._existing: list[str] | None = None
         self.records = {entry.id: entry for entry in entries}
         self._entries = list(self.records.values())
         if not self._entries:
@@ -38,10 +41,18 @@ class Collection(Sequence[Entry]):
             return list(map(self.with_image, self._entries[index]))
         return self.with_image(self._entries[index])
 
+    def is_current(self) -> bool:
+        """Whether the files that the entries were made from are unchanged."""
+        if not self._images.is_current():
+            self._images, self._existing = Disk(), None
+        return self.disk.is_current()
+
     def with_image(self, entry: Entry) -> Entry:
-        if self.image_folders and not entry.image_path:
+        if self._existing is None:
+            self._existing = [folder for folder in self._image_folders if self._images.listing(folder).exists]
+        if self._existing and not entry.image_path:
             for name in dict.fromkeys((entry.image_name or entry.id, entry.id)):
-                if path := self.disk.find_image(name, self.image_folders):
+                if path := self._images.find_image(name, self._existing):
                     return replace(entry, image_path=path)
         return entry
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left, insort
 from collections.abc import Sequence
 
+from scenelogic.knowledge.forms import normalise
 from scenelogic.scenes.limits import check_count
 from scenelogic.scenes.scene import Box, SceneObject
 
@@ -24,8 +25,8 @@ def overlap(first: Box, second: Box) -> float:
 
 
 def is_duplicate(name: str, box: Box, kept: SceneObject, any_name: float = ANY_NAME_OVERLAP) -> bool:
-    limit = SAME_NAME_OVERLAP if name == kept.name else any_name
-    return kept.box is not None and overlap(box, kept.box) > limit
+    shared = overlap(box, kept.box) if kept.box else 0
+    return shared > any_name or (shared > SAME_NAME_OVERLAP and normalise(name) == normalise(kept.name))
 
 
 def originals(objects: Sequence[SceneObject], any_name: float = ANY_NAME_OVERLAP) -> list[int]:

@@ -87,12 +87,12 @@ class Folders:
         if is_xml:
             self._voc_files = dict.fromkeys([*self.disk.listing(folder).by_stem(".xml").values(), str(path)])
         labels = self._paired(folder, {} if is_xml else own, own if is_xml else {})
-        return self._label_entry(path.stem, *labels.files[path.stem], [folder, *self._image_folders(folder, "")])
+        return self._label_entry(path.stem, *labels.files[path.stem], self._image_folders(folder, ""))
 
     def _image_folders(self, folder: str, prefix: str) -> list[str]:
         if self.images:
             return [os.path.normpath(self.images / prefix), str(self.images)]
-        return layout.image_folders(folder, self.disk)
+        return [folder, *layout.image_folders(folder, self.disk)]
 
     def _label_entry(self, key: str, reader: Reader, file: str, folders: list[str]) -> Entry:
         image = self.disk.find_image(base_name(key) + ".jpg", folders)
@@ -132,18 +132,19 @@ class Folders:
                     for name, path in listing.by_stem(suffix).items()
                     if name in stems or (listing is not images and name.lower() + suffix not in layout.NAME_LISTS)
                 }
-                if named and (layout.shows(is_format, named.values()) or self._are_labels(listing.path, named, suffix)):
+                is_paired = not stems.isdisjoint(named)
+                if layout.shows(is_format, named.values()) or self._are_labels(listing.path, named, suffix, is_paired):
                     files.update(named)
         return found
 
-    def _are_labels(self, folder: str, files: dict[str, str], suffix: str) -> bool:
-        """Whether files are meant as labels though none shows it, so that damaged ones are reported."""
-        name = os.path.basename(os.path.abspath(folder)).lower()
-        if suffix == ".xml":
-            return name == "annotations"
-        if name == "labels" or self.given:
+    def _are_labels(self, folder: str, files: dict[str, str], suffix: str, is_paired: bool) -> bool:
+        """Whether files are meant as labels though none shows it, since they are empty or damaged."""
+        if os.path.basename(os.path.abspath(folder)).lower() == {".txt": "labels", ".xml": "annotations"}[suffix]:
             return True
-        return layout.shows(lambda head: not head, files.values()) or bool(layout.class_files(folder, self.disk))
+        if suffix == ".xml" or not is_paired:
+            return False
+        is_named = self.given or layout.class_files(folder, self.disk)
+        return bool(is_named) or layout.shows(lambda head: not head, files.values())
 
     def _naming(self, folder: str) -> Naming | None:
         if self.given:
@@ -157,13 +158,15 @@ class Folders:
 
     @cached_property
     def _voc_reader(self) -> VocReader:
-        return VocReader(names_used(self._voc_files), self.labelling.min_score)
+        # A list of names that merely lies near may be a model's, with classes that nobody labelled.
+        coverage = self.given.classes.coverage if self.given else names_used(self._voc_files)
+        return VocReader(coverage, self.labelling.min_score)
 
     def _paired(self, folder: str, yolo: dict[str, str], voc: dict[str, str]) -> _Labels:
         labels, min_score, naming = _Labels(), self.labelling.min_score, None
         reader: Reader = Faulty(
             f"The labels in {folder or '.'} give classes by number, and no data.yaml or classes.txt near them has the "
-            "names. Give that file, or a COCO instances file, with --labels."
+            "names. Give that file, or a COCO instances file, with --labels; or --labels none to perceive the images."
         )
         try:
             naming = self._naming(folder)
@@ -172,10 +175,12 @@ class Folders:
         if naming:
             reader = YoloReader(naming.in_order(), min_score, naming.keypoints)
         labels.files, labels.missing = {name: (reader, path) for name, path in yolo.items()}, reader
-        if naming or voc:
-            voc_reader = VocReader(naming.classes.coverage, min_score) if naming else self._voc_reader
-            labels.files |= {name: (voc_reader, path) for name, path in voc.items() if not (naming and name in yolo)}
-            labels.missing = Missing(folder or ".", voc_reader.coverage, self.labelling)
+        if voc:
+            named = self._voc_reader
+            labels.files |= {name: (named, path) for name, path in voc.items() if not (naming and name in yolo)}
+            labels.missing = Missing(folder or ".", named.coverage, self.labelling)
+        elif naming:
+            labels.missing = Missing(folder or ".", naming.classes.coverage, self.labelling)
         return labels
 
     def _add_records(self, listings: list[Listing], wanted: dict[str, Listing]) -> None:
@@ -188,7 +193,7 @@ class Folders:
                 if (file := read_json(path, coco.CocoFile, "a COCO instances file")).categories:
                     self._claim(file, path, wanted, anywhere=False)
             except SourceError as error:
-                for listing in map(wanted.get, map(os.path.abspath, coco.image_folders(path, self.disk))):
+                for listing in map(wanted.get, map(os.path.abspath, coco.image_folders(path))):
                     if listing:
                         self._labels.setdefault(listing.path, _Labels()).missing = Faulty(str(error))
 
@@ -201,7 +206,7 @@ class Folders:
         entries = coco.instance_entries(file, path, self.labelling)
         missing = Missing(str(path), file.classes(path).coverage, self.labelling)
         absolute: dict[str, str] = {}
-        for entry in Collection(path, entries, self.disk, coco.image_folders(path, self.disk)):
+        for entry in Collection(path, entries, self.disk, coco.image_folders(path)):
             folder, name = os.path.split(entry.image_path or base_name(entry.image_name or ""))
             absolute[folder] = absolute.get(folder) or os.path.abspath(folder)
             home = wanted.get(absolute[folder]) if entry.image_path else None

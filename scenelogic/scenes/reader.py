@@ -34,7 +34,7 @@ def read_scene_file(path: Path, labelling: Labelling | None = None, images: Path
             file = msgspec.json.decode(data, type=coco.CocoFile, strict=False)
             if file.images is not None:
                 entries = coco.instance_entries(file, path, labelling)
-                return Collection(path, entries, disk, folders or coco.image_folders(path, disk))
+                return Collection(path, entries, disk, folders or coco.image_folders(path))
         return Collection(path, _keyed(path, msgspec.Raw(data), top or _top(data)), disk, folders)
 
 
@@ -91,7 +91,7 @@ def _listed(
 
     if visual_genome.is_visual_genome(head):
         entries = visual_genome.genome_entries(msgspec.json.decode(data, type=list[msgspec.Raw]), path, disk)
-        return Collection(path, entries, disk, folders or visual_genome.image_folders(path, disk))
+        return Collection(path, entries, disk, folders or visual_genome.image_folders(path))
     labels = None if labelling.labels == NO_LABELS else labelling.labels
     if b'"category_id"' not in head and not (labels and head[1:].strip() == b"]"):
         raise ValueError(_UNKNOWN)
@@ -103,4 +103,4 @@ def _listed(
     rows = msgspec.json.decode(data, type=list[coco.RawAnnotation])
     naming = read_class_file(disk.watch(labels))
     entries = coco.result_entries(rows, path, naming.classes, naming.coco, labelling)
-    return Collection(path, entries, disk, folders or coco.image_folders(labels, disk))
+    return Collection(path, entries, disk, folders or coco.image_folders(labels))

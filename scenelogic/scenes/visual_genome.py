@@ -1,5 +1,6 @@
 """Visual Genome: scene_graphs.json, or objects.json, with the other official files that lie beside it."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,7 +15,7 @@ from scenelogic.scenes.disk import Disk, base_name, join
 from scenelogic.scenes.entry import Entry, Faulty
 from scenelogic.scenes.scene import Attribute, Coverage, Relation, Scene, SceneObject, whole_box
 
-_IMAGE_FOLDERS = ("VG_100K", "VG_100K_2", "images", "images2", "images/VG_100K", "images2/VG_100K_2")
+_IMAGE_FOLDERS = ("VG_100K", "VG_100K_2", "images", "images2", "images/VG_100K", "images2/VG_100K_2", ".")
 # The files that may supply each key of a record, in order of preference.
 _FILES = {
     "objects": ("scene_graphs", "objects"),
@@ -77,13 +78,12 @@ def is_visual_genome(head: bytes) -> bool:
 
 def file_in(folder: str, key: str, disk: Disk) -> Path | None:
     """The official file in this folder that supplies a key."""
-    names = {name.lower().removesuffix(".gz"): name for name in disk.listing(folder).ending(".json", ".json.gz")}
-    return next((Path(join(folder, names[f"{stem}.json"])) for stem in _FILES[key] if f"{stem}.json" in names), None)
+    paths = (join(folder, stem + ending) for stem in _FILES[key] for ending in (".json", ".json.gz"))
+    return next(filter(os.path.isfile, map(disk.watch, paths)), None)
 
 
-def image_folders(path: Path, disk: Disk) -> list[str]:
-    folders = (join(str(path.parent), name) for name in _IMAGE_FOLDERS)
-    return [folder for folder in (*folders, str(path.parent)) if disk.listing(folder).exists]
+def image_folders(path: Path) -> list[str]:
+    return [str(path.parent / name) for name in _IMAGE_FOLDERS]
 
 
 def genome_entries(records: list[Raw], path: Path, disk: Disk | None) -> Iterator[Entry]:
@@ -93,7 +93,7 @@ def genome_entries(records: list[Raw], path: Path, disk: Disk | None) -> Iterato
     for key in _FILES:
         supplied |= {k for k in _FILES if any(getattr(header, k) != _ABSENT for header, _ in tables[-1].values())}
         if key not in supplied and disk and (other := file_in(str(path.parent), key, disk)):
-            tables.append(_by_image(read_json(disk.watch(other), list[Raw], "a Visual Genome file"), other, faults))
+            tables.append(_by_image(read_json(other, list[Raw], "a Visual Genome file"), other, faults))
         elif key == "objects" and key not in supplied and not faults:
             raise SourceError(f"{path} lists no objects. Put Visual Genome's objects.json beside it, or give that.")
     reader = _Reader(str(path))
