@@ -25,7 +25,7 @@ class Backbone:
     """`weights` is a state dictionary in a .safetensors or .pth file. Without it, torchvision downloads ImageNet's."""
 
     def __init__(self, name: str, weights: Path | None) -> None:
-        if name not in (names := torchvision.models.list_models(torchvision.models.resnet)):
+        if name not in (names := torchvision.models.list_models(torchvision.models, include="*resne*t*")):
             raise ModelError(f"'{name}' is no kind of visual features. Give --visual geometry, or {', '.join(names)}.")
         try:
             self.network = torchvision.models.get_model(name, weights=None if weights else "DEFAULT")
@@ -39,8 +39,8 @@ class Backbone:
             raise ModelError(f"{cause} the weights of {name}. Give --backbone-weights a file of them.") from None
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         self._features = torch.nn.Sequential(*list(self.network.children())[:-2]).to(self._device).eval()
+        self._features.requires_grad_(False)
 
-    @torch.no_grad()
     def __call__(self, scene: Scene, pairs: NDArray[np.int32], image: Path | None) -> tuple[Floats, Floats]:
         if not image:
             raise SourceError("This model's visual features come from pixels, not box geometry. Give --images.")

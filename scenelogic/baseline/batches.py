@@ -62,7 +62,7 @@ class Batcher:
 
     def _sizes(self, questions: NDArray[Any]) -> NDArray[Any]:
         added = self._design.variant.enriching * self.corpus.lengths("absent", questions)
-        return self.corpus.lengths("hops", questions) + added
+        return np.asarray(self.corpus.lengths("hops", questions) + added)
 
     def __call__(self, questions: NDArray[Any]) -> Batch:
         corpus, variant = self.corpus, self._design.variant
@@ -100,8 +100,8 @@ class Batcher:
         features = np.zeros((len(labels), 2, self._design.width), np.float32)
         features[np.arange(len(labels)), labels % 2] = self._vectors[labels // 2]
         vectors = self._vectors.take(nodes, axis=0).reshape(*present.shape, -1)
-        features = features.reshape(-1, 2 * self._design.width)
-        return Graphs(*map(self.tensor, (vectors, present, edges[:, :3], features, kinds)))
+        flat = features.reshape(-1, 2 * self._design.width)
+        return Graphs(*map(self.tensor, (vectors, present, edges[:, :3], flat, kinds)))
 
 
 def _chunks(values: NDArray[Any], size: int) -> list[NDArray[Any]]:

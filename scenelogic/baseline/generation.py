@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from scenelogic.knowledge.lexicon import lexicon
 from scenelogic.scenes.scene import Scene
@@ -41,10 +41,19 @@ class _Thing:
     centre: tuple[float, ...]
 
 
+class _Link(NamedTuple):
+    subject: _Thing
+    relation: str
+    object: _Thing
+
+    def ends(self, backwards: bool) -> tuple[_Thing, _Thing]:
+        return (self.object, self.subject) if backwards else (self.subject, self.object)
+
+
 @dataclass(frozen=True, slots=True)
 class _Graph:
     things: list[_Thing]
-    links: list[tuple[_Thing, str, _Thing]]
+    links: list[_Link]
 
     def named(self, name: str) -> list[_Thing]:
         label = lexicon().noun(name)
@@ -64,7 +73,7 @@ def _graph(scene: Scene) -> _Graph:
         centre = tuple((box[axis] + box[axis + 2] / 2) / size[axis] for axis in (0, 1)) if box and size else (0.5, 0.5)
         categories = tuple(name for name in ancestors if name in _wording()["categories"])
         things.append(_Thing(item.name, frozenset({words.noun(item.name), *ancestors}), categories, values, centre))
-    return _Graph(things, [(things[link.subject], link.name, things[link.object]) for link in scene.relations])
+    return _Graph(things, [_Link(things[link.subject], link.name, things[link.object]) for link in scene.relations])
 
 
 def _require(condition: object) -> None:
@@ -134,19 +143,23 @@ class _Generator:
             value = self.pick(values)
             _require(not any(value in rival.values for rival in rivals))
             return self.phrase("reference attribute", value=value, **slots)
-        link = self.link([each for each in self.graph.links if thing in each[::2]])
-        end = 0 if link[0] is thing else 2
-        other = link[2 - end]
-        alike = (each for each in self.graph.links if each[1] == link[1] and each[2 - end].name == other.name)
-        _require(other not in avoid and not any(each[end] in rivals for each in alike))
-        slots |= {"relation": link[1], "other": other.name, "are": _AGREEMENT[lexicon().is_plural(other.name)]["is"]}
-        return self.phrase("reference object" if end else "reference subject", **slots)
+        link = self.link([each for each in self.graph.links if thing in (each.subject, each.object)])
+        backwards = link.subject is not thing
+        other = link.ends(backwards)[1]
+        alike = (each.ends(backwards) for each in self.graph.links if each.relation == link.relation)
+        _require(other not in avoid and not any(near in rivals and far.name == other.name for near, far in alike))
+        slots |= {
+            "relation": link.relation,
+            "other": other.name,
+            "are": _AGREEMENT[lexicon().is_plural(other.name)]["is"],
+        }
+        return self.phrase("reference object" if backwards else "reference subject", **slots)
 
     def about(self, thing: _Thing, *avoid: object) -> dict[str, str]:
         return {"x": self.refer(thing, avoid)} | self.agreeing(thing.name)
 
-    def link(self, links: Sequence[tuple[_Thing, str, _Thing]]) -> tuple[_Thing, str, _Thing]:
-        telling = [link for link in links if link[1] not in _wording()["commonplace"]]
+    def link(self, links: Sequence[_Link]) -> _Link:
+        telling = [link for link in links if link.relation not in _wording()["commonplace"]]
         return self.pick(telling if telling and self.random.random() < 0.75 else links)
 
     def described(self) -> tuple[_Thing, str, str]:
@@ -276,7 +289,9 @@ class _Generator:
         return answer, {"value": value, "other": other, "type": type_} | self.about(thing, type_)
 
     def choose_relation(self, holds: bool) -> Drawn:
-        subject, relation, other = self.pick([link for link in self.graph.links if link[1] in _wording()["commonplace"]])
+        subject, relation, other = self.pick(
+            [link for link in self.graph.links if link.relation in _wording()["commonplace"]]
+        )
         sides = _wording()["sides"][0]
         slots = dict(zip(("value", "other"), self.two(*sides), strict=True)) | {"y": self.refer(other, [subject])}
         return sides[_wording()["commonplace"].index(relation)], slots | self.about(subject, other)
@@ -301,31 +316,32 @@ class _Generator:
             self.template = self.pick(self.phrasings[type_])
         return value, slots
 
-    def linked(self, end: int, links: Sequence[tuple[_Thing, str, _Thing]]) -> tuple[_Thing, _Thing, dict[str, str]]:
+    def linked(self, backwards: bool, links: Sequence[_Link]) -> tuple[_Thing, _Thing, dict[str, str]]:
         """A link's end that is asked for, if no other would do as well; its other end; and the slots."""
         link = self.link(links)
-        asked, given = link[end], link[2 - end]
-        fitting = [each[end] for each in self.graph.links if each[1] == link[1] and each[2 - end] is given]
-        slots = {"relation": link[1], "what": "who" if "person" in asked.classes else "what"}
+        asked, given = link.ends(backwards)
+        alike = (each.ends(backwards) for each in self.graph.links if each.relation == link.relation)
+        fitting = [near for near, far in alike if far is given]
+        slots = {"relation": link.relation, "what": "who" if "person" in asked.classes else "what"}
         if "{category}" in self.template:
             category = self.pick(asked.categories)
             fitting, slots["category"] = [each for each in fitting if category in each.classes], self.category(category)
         else:
-            _require(link[1] not in _wording()["commonplace"])
+            _require(link.relation not in _wording()["commonplace"])
         _require({each.name for each in fitting} == {asked.name})
         return asked, given, slots
 
     def ask_subject(self, holds: bool) -> Drawn:
-        asked, given, slots = self.linked(0, self.graph.links)
+        asked, given, slots = self.linked(False, self.graph.links)
         return asked.name, slots | {"y": self.refer(given, [asked])} | self.agreeing(asked.name)
 
     def ask_object(self, holds: bool) -> Drawn:
-        asked, given, slots = self.linked(2, self.graph.links)
+        asked, given, slots = self.linked(True, self.graph.links)
         return asked.name, slots | self.about(given, asked)
 
     def where(self, holds: bool) -> Drawn:
-        links = [link for link in self.graph.links if link[1] in self.phrasings["relations"]]
-        asked, given, _ = self.linked(2, [link for link in links if "place" in link[2].classes])
+        links = [link for link in self.graph.links if link.relation in self.phrasings["relations"]]
+        asked, given, _ = self.linked(True, [link for link in links if "place" in link.object.classes])
         return asked.name, self.about(given, asked)
 
     def ask_name(self, holds: bool) -> Drawn:

@@ -13,7 +13,7 @@ _READOUT_SCALE = 0.1
 
 
 class Network(nn.Module):
-    """`answers` has the answer words' vectors, and `look_widths` the sizes of a node's and an edge's visual features."""
+    """`answers` has the answer words' vectors, and `look_widths` the sizes of node and edge visual features."""
 
     def __init__(self, design: Design, answers: Tensor, look_widths: tuple[int, int]) -> None:
         super().__init__()

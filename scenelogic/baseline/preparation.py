@@ -33,7 +33,7 @@ _HELD_OUT = 20
 
 @dataclass(frozen=True, slots=True)
 class Prepared:
-    """`held_out` marks the questions for early stopping. The first `given` come from the files, the rest are generated."""
+    """`held_out` marks the questions for early stopping. The first `given` are the files', the rest generated."""
 
     corpus: Corpus
     vectors: WordVectors

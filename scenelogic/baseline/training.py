@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from scenelogic.baseline.settings import GEOMETRY, Design, Schedule, TrainingData
 from scenelogic.errors import ModelError, ScenelogicError, needs_extra
@@ -62,7 +62,7 @@ def fit(prepared: Prepared, out: Path, design: Design, schedule: Schedule) -> Re
     return run.record
 
 
-def _ending(progress: Progress, last: float, patience: int) -> Any:
+def _ending(progress: Progress, last: float, patience: int) -> Literal["patience", "limit"] | None:
     if progress.checks and progress.best not in progress.checks[-patience:]:
         return "patience"
     return "limit" if progress.step >= last else None
@@ -91,7 +91,7 @@ class _Run:
         self.record = Record(description, schedule, Progress())
         torch.manual_seed(schedule.seed)
         self.network = description.network(vectors).to(device)
-        self.average = copy.deepcopy(self.network)
+        self.average = copy.deepcopy(self.network).requires_grad_(False)
         self.parameters = list(self.network.parameters())
         self.optimiser = torch.optim.Adam(self.parameters, schedule.learning_rate, fused=True)
         if (out / STATE).exists():
@@ -129,7 +129,6 @@ class _Run:
                 for mean, value in zip(self.average.parameters(), self.parameters, strict=True):
                     mean.lerp_(value, share)
 
-    @torch.no_grad()
     def accuracy(self) -> float:
         right = 0
         for questions in self.batcher.groups(self.held_out, 128, np.random.default_rng(0)):
@@ -156,7 +155,9 @@ class _Run:
         if saved.description != self.record.description or new != replace(
             old, epochs=new.epochs, steps=new.steps, patience=new.patience
         ):
-            raise ModelError(f"{self.out} was trained on other data or with other options. Choose another --out folder.")
+            raise ModelError(
+                f"{self.out} was trained on other data or with other options. Choose another --out folder."
+            )
         parts: dict[str, Arrays] = {}
         for key, value in arrays.items():
             parts.setdefault(key.partition("/")[0], {})[key.partition("/")[2]] = value

@@ -43,7 +43,7 @@ class WordVectors:
         return result
 
     def restricted(self, phrases: Iterable[str]) -> "WordVectors":
-        """The words of these phrases, then the visual vocabulary and the mapper's words, which new questions may use."""
+        """The words of these phrases, then the visual vocabulary and the mapper's words, for new questions."""
         common = files("scenelogic.mapper").joinpath("model", "vocab.txt").read_text("utf-8").split()
         wanted = chain(phrases, lexicon().visual_classes(), common)
         rows = list(dict.fromkeys(row for phrase in wanted for row in self._rows_of(phrase)))

@@ -17,7 +17,8 @@ def corners(scene: Scene, size: tuple[int, int] | None) -> Floats:
     """Each box's left, top, right and bottom as shares of the image. Zeros stand for no box."""
     boxes = np.array([item.box or item.extent or (0, 0, 0, 0) for item in scene.objects], np.float32).reshape(-1, 2, 2)
     boxes[:, 1] += boxes[:, 0]
-    return (boxes / np.array(size or boxes.max((0, 1), initial=1), np.float32)).reshape(-1, 4)
+    boxes /= np.array(size or boxes.max((0, 1), initial=1), np.float32)
+    return boxes.reshape(-1, 4)
 
 
 def geometry(scene: Scene, pairs: NDArray[np.int32], image: Path | None = None) -> tuple[Floats, Floats]:

@@ -100,9 +100,9 @@ def train_cegat(out: Path, variant: str, **options: Any) -> None:
 
     options["variant"] = VARIANTS[variant]
     data, design, schedule = (
-        kind(**{field.name: options[field.name] for field in fields(kind)}) for kind in (TrainingData, Design, Schedule)
+        {field.name: options[field.name] for field in fields(kind)} for kind in (TrainingData, Design, Schedule)
     )
-    progress = train(data, out, design, schedule).progress
+    progress = train(TrainingData(**data), out, Design(**design), Schedule(**schedule)).progress
     step, accuracy = progress.best
     click.echo(f"Right on held-out questions: {accuracy:.1f}%, at step {step:,} of {progress.step:,}")
     note(f"Training ended by its {progress.ended_by}. Use it with --engine cegat --checkpoint {out}")
