@@ -18,8 +18,13 @@ if TYPE_CHECKING:
         query_knowledge,
         vocabulary,
     )
+    from scenelogic.collection.api import Sweep, ask_all, check, find
+    from scenelogic.collection.records import Finding, SceneAnswer, Verdict, Violation
     from scenelogic.errors import ScenelogicError
-    from scenelogic.pipeline import Engine, Job
+    from scenelogic.evaluation.api import evaluate_benchmark
+    from scenelogic.evaluation.report import Report
+    from scenelogic.job import Job
+    from scenelogic.pipeline import Engine
     from scenelogic.result import Binding, Reading, Result
     from scenelogic.scenes.native import scene_json
     from scenelogic.scenes.scene import Attribute, Coverage, Relation, Scene, SceneObject
@@ -29,16 +34,26 @@ __all__ = [
     "Binding",
     "Coverage",
     "Engine",
+    "Finding",
     "Job",
     "Reading",
     "Relation",
+    "Report",
     "Result",
     "Scene",
+    "SceneAnswer",
     "SceneObject",
     "ScenelogicError",
+    "Sweep",
+    "Verdict",
+    "Violation",
     "ask",
+    "ask_all",
     "batch",
+    "check",
     "check_rules",
+    "evaluate_benchmark",
+    "find",
     "import_knowledge",
     "inspect",
     "locate",
@@ -50,7 +65,19 @@ __all__ = [
     "scene_json",
     "vocabulary",
 ]
-_MODULES = ("errors", "result", "scenes.scene", "scenes.native", "pipeline", "api")
+_MODULES = (
+    "errors",
+    "result",
+    "scenes.scene",
+    "scenes.native",
+    "job",
+    "pipeline",
+    "api",
+    "collection.records",
+    "collection.api",
+    "evaluation.report",
+    "evaluation.api",
+)
 
 
 def __getattr__(name: str) -> object:

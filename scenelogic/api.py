@@ -8,16 +8,19 @@
 'unknown_concept'
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
+from dataclasses import fields
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 from scenelogic.errors import NotUnderstood, ScenelogicError
+from scenelogic.job import FilePath, Job
 from scenelogic.perception import Estimator
-from scenelogic.pipeline import Engine, FilePath, Job
+from scenelogic.pipeline import Engine
 from scenelogic.result import Reading, Result
 from scenelogic.runner.batch import Answerer, read_jobs, run_jobs
+from scenelogic.runner.work import Run
 from scenelogic.scenes.scene import Scene
 
 if TYPE_CHECKING:
@@ -40,6 +43,24 @@ class Options(TypedDict, total=False):
     estimators: Iterable[str | Path | Estimator]
     images: FilePath | None
     guess_model: FilePath | None
+    labels: FilePath | None
+    min_score: float
+    missing_labels: Literal["undecided", "empty"]
+
+
+class RunOptions(Options, total=False):
+    """Those of a long run too. `workers` is the command line's --jobs."""
+
+    workers: int | None
+    cluster: str | None
+    resume: FilePath | None
+    progress: bool
+
+
+def split_options(options: RunOptions) -> tuple[Run, Any]:
+    """How to run, and the arguments of `Engine`."""
+    given: dict[str, Any] = dict(options)
+    return Run(**{field.name: given.pop(field.name) for field in fields(Run) if field.name in given}), given
 
 
 def open_engine(
@@ -68,10 +89,12 @@ def ask(
     scene: str | int | None = None,
     guess: bool = False,
     full: bool = False,
+    engine: Literal["logic", "cegat"] = "logic",
+    checkpoint: FilePath | None = None,
     **options: Unpack[Options],
 ) -> Result:
     """Answer a question, or a token sequence, about an image or annotations. Bad input raises a ScenelogicError."""
-    return Engine(**options).ask(Job(source, question, scene, graph), guess=guess, full=full)
+    return open_engine(engine, checkpoint, **options).ask(Job(source, question, scene, graph), guess=guess, full=full)
 
 
 def inspect(
@@ -171,8 +194,15 @@ def perceive(source: FilePath, *, scene: str | int | None = None, **options: Unp
 
 
 def batch(
-    jobs: FilePath | Iterable[Job], *, guess: bool = False, full: bool = False, **options: Unpack[Options]
-) -> Iterator[Result]:
+    jobs: FilePath | Iterable[Job],
+    *,
+    guess: bool = False,
+    full: bool = False,
+    engine: Literal["logic", "cegat"] = "logic",
+    checkpoint: FilePath | None = None,
+    **options: Unpack[RunOptions],
+) -> Generator[Result, None, None]:
     """Answer a JSONL file of jobs, or Job objects, as a stream and in order. A bad job gets the status "error"."""
+    run, engine_options = split_options(options)
     stream = read_jobs(Path(jobs)) if isinstance(jobs, str | PathLike) else jobs
-    return run_jobs(Engine(**options), stream, guess=guess, full=full)
+    return run_jobs(open_engine(engine, checkpoint, **engine_options), stream, guess=guess, full=full, run=run)

@@ -24,6 +24,10 @@ class RuleError(ScenelogicError):
     """A user's rule file cannot be run."""
 
 
+class TimedOut(RuleError):
+    """Solving was stopped at the time limit."""
+
+
 class NotUnderstood(ScenelogicError):
     """A question has no graph, where one is needed. This is no answer, not bad input: the exit status is 1."""
 

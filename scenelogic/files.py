@@ -97,16 +97,30 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def check_target(path: Path, inputs: Iterable[Path]) -> None:
+    """Refuse a file to write that is one of the command's own inputs, or that has no folder."""
+    with writing(path):
+        if path.is_dir():
+            raise SourceError(f"{path} is a folder. Name a file to write.")
+        if path.exists() and any(other.exists() and path.samefile(other) for other in inputs):
+            raise SourceError(f"{path} is an input of this question. Choose another file to write.")
+        path.parent.stat()  # a mistyped folder is an error, not one to create
+
+
 def write_whole(path: Path, data: bytes, inputs: Iterable[Path]) -> None:
     """Write a file completely or not at all, and never over one of the command's own inputs."""
-    if path.exists() and any(path.samefile(other) for other in inputs):
-        raise SourceError(f"{path} is an input of this question. Choose another file to write.")
-    try:
+    check_target(path, inputs)
+    with writing(path):
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # a device or a pipe, which must not be replaced
         else:
-            path.parent.stat()  # a mistyped folder is an error, not one to create
             with replacing(path.resolve()) as draft:
                 draft.write_bytes(data)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise SourceError(f"{path} cannot be written: {error.strerror}.") from None

@@ -10,7 +10,8 @@ from scenelogic.explain.derivation import Step, derive
 from scenelogic.files import write_whole
 from scenelogic.grammar.graph import QuestionGraph
 from scenelogic.grammar.printer import print_tokens
-from scenelogic.pipeline import Engine, FilePath, Job
+from scenelogic.job import FilePath, Job
+from scenelogic.pipeline import Engine
 from scenelogic.reasoner.counterfactual import why_not
 from scenelogic.reasoner.editing import Edited
 from scenelogic.reasoner.scene_facts import SceneFacts
@@ -61,7 +62,7 @@ class Inspection:
         from scenelogic.explain.picture import draw
 
         facts = self._understood[1] if self._understood else self.engine.perceive(self.job.source, self.job.scene)
-        return draw(self.result, facts.scene, self.engine.image(self.job, facts.scene))
+        return draw(self.result.objects, facts.scene, self.engine.image(self.job))
 
     def html(self) -> str:
         """One self-contained page with the picture, the question graph, the derivation and the program."""
@@ -81,7 +82,7 @@ class Inspection:
     def _inputs(self) -> list[Path]:
         source = self.job.source
         paths = [*self.engine.rule_set("everyday").files, *([Path(source)] if isinstance(source, str | Path) else [])]
-        image = self._understood and self.engine.image(self.job, self._understood[1].scene)
+        image = self._understood and self.engine.image(self.job)
         return [*paths, image] if image else paths
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal
 
 from scenelogic.errors import RuleError, ScenelogicError
 from scenelogic.explain.causes import conclude
@@ -13,9 +13,9 @@ from scenelogic.explain.reading import read_back
 from scenelogic.grammar.graph import QuestionGraph
 from scenelogic.grammar.parser import parse_tokens
 from scenelogic.grammar.printer import print_tokens
+from scenelogic.job import FilePath, Job, check_job
 from scenelogic.knowledge.lexicon import lexicon
 from scenelogic.knowledge.uses import is_use, with_uses
-from scenelogic.mapper.words import check_question
 from scenelogic.perception import Estimator
 from scenelogic.perception.plugins import load_estimators, with_concepts
 from scenelogic.perception.senses import Senses
@@ -23,30 +23,21 @@ from scenelogic.reasoner.linking import link
 from scenelogic.reasoner.outcome import Outcome
 from scenelogic.reasoner.program import Program, assemble
 from scenelogic.reasoner.repair import possible_repairs, repair
-from scenelogic.reasoner.rule_set import RuleSet
+from scenelogic.reasoner.rule_set import RuleFile, RuleSet
 from scenelogic.reasoner.scene_facts import SceneFacts, scene_facts
 from scenelogic.reasoner.solving import solve_all
 from scenelogic.result import Reading, Result
+from scenelogic.scenes.entry import Entry
+from scenelogic.scenes.labelling import Labelling
 from scenelogic.scenes.scene import Scene
-from scenelogic.sources import image_of, load_scene, look_closer
+from scenelogic.sources import entry_image, entry_of, look_closer, read_entry
 
 if TYPE_CHECKING:
     from scenelogic.mapper.mapping import Mapper, Question
     from scenelogic.reasoner.guessing import Guess
 
-FilePath = str | PathLike[str]
 TIMEOUT = 10.0
 _QUESTIONS_PER_PROGRAM = 24
-
-
-@dataclass(frozen=True, slots=True)
-class Job:
-    """One question, in English or as a token sequence, about one source."""
-
-    source: FilePath | Scene
-    question: str | None = None
-    scene: str | int | None = None
-    graph: str | None = None
 
 
 @dataclass(slots=True)
@@ -60,6 +51,21 @@ class _Task:
     refusal: str = ""
     end: Result | ScenelogicError | None = None
     notes: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Derived:
+    facts: SceneFacts
+    graph: QuestionGraph
+    outcome: Outcome
+
+
+def _read_rules(rules: list[Any]) -> list[RuleFile]:
+    if all(isinstance(file, RuleFile) for file in rules):
+        return rules
+    from scenelogic.reasoner.rule_files import read_rule_files
+
+    return read_rule_files(map(Path, rules))
 
 
 def _program(tasks: list[_Task], full: bool) -> Program:
@@ -86,12 +92,13 @@ class Engine:
 
     `rules` are .lp files or folders of them. `mapper` and `perception` are folders of retrained models. `timeout`
     limits the seconds that solving one program may take. `knowledge` is a commonsense store other than the default.
-    docs/photographs.md describes `detector`, `detector_score`, `estimators`, `images` and `guess_model`.
+    docs/photographs.md describes `detector`, `detector_score`, `estimators`, `images` and `guess_model`, and
+    docs/scenes.md `labels`, `min_score` and `missing_labels`.
     """
 
     def __init__(
         self,
-        rules: FilePath | Iterable[FilePath] = (),
+        rules: FilePath | Iterable[FilePath] | Sequence[RuleFile] = (),
         *,
         mapper: FilePath | None = None,
         perception: FilePath | None = None,
@@ -102,21 +109,33 @@ class Engine:
         estimators: Iterable[str | Path | Estimator] = (),
         images: FilePath | None = None,
         guess_model: FilePath | None = None,
+        labels: FilePath | None = None,
+        min_score: float = 0.5,
+        missing_labels: Literal["undecided", "empty"] = "undecided",
     ) -> None:
-        self._rule_paths = [Path(path) for path in ([rules] if isinstance(rules, str | PathLike) else rules)]
+        self.rule_files = _read_rules([rules] if isinstance(rules, str | PathLike) else list(rules))
+        estimators = [estimators] if isinstance(estimators, str | Path) else list(estimators)
+        # What another process needs to make the same engine.
+        self.options: dict[str, Any] = {
+            **{"rules": self.rule_files, "mapper": mapper, "perception": perception, "timeout": timeout},
+            **{"knowledge": knowledge, "detector": detector, "detector_score": detector_score},
+            **{"estimators": estimators, "images": images, "guess_model": guess_model},
+            **{"labels": labels, "min_score": min_score, "missing_labels": missing_labels},
+        }
         self._mapper_folder = Path(mapper) if mapper else None
-        self._senses = Senses(
+        self.senses = Senses(
             Path(perception) if perception else None,
             str(detector) if detector else None,
             detector_score,
             load_estimators(estimators),
             Path(images) if images else None,
+            Labelling(Path(labels) if labels else None, min_score, missing_labels),
         )
         self._guess_model = str(guess_model) if guess_model else None
         self._knowledge = Path(knowledge) if knowledge else None
         self.timeout = timeout
         self.rule_set = lru_cache(maxsize=None)(
-            lambda domain: with_concepts(self._load_rules(domain), self._senses.estimators)
+            lambda domain: with_concepts(self._load_rules(domain), self.senses.estimators)
         )
         self._facts = lru_cache(maxsize=64)(lambda scene: scene_facts(scene, self.rule_set(scene.domain)))
         # Faulty rules and models fail now, not once for each job.
@@ -125,25 +144,40 @@ class Engine:
             self.mapper()
 
     def _load_rules(self, domain: str) -> RuleSet:
-        if not self._rule_paths:
+        if not self.rule_files:
             return RuleSet((), lexicon(domain))
         from scenelogic.reasoner.user_rules import load_rules
 
-        return load_rules(self._rule_paths, domain)
+        return load_rules(self.rule_files, domain)
 
     def mapper(self) -> "Mapper":
         from scenelogic.mapper.mapping import load_mapper
 
         return load_mapper(self._mapper_folder)
 
-    def perceive(self, source: FilePath | Scene, scene: str | int | None = None) -> SceneFacts:
+    def perceive(self, source: FilePath | Scene | Entry, scene: str | int | None = None) -> SceneFacts:
         """The facts of a scene, with everything that can be perceived of an image."""
-        job = Job(source, scene=scene)
-        return self._perceive_for(job, None, self._load(job))
+        job = self.resolve(Job(source, scene=scene))
+        return self._perceive_for(job, None, self.load(job))
 
-    def image(self, job: Job, scene: Scene) -> Path | None:
+    def resolve(self, job: Job) -> Job:
+        """The job with its scene's entry in the place of a path."""
+        if isinstance(job.source, Scene | Entry):
+            return job
+        return Job(entry_of(Path(job.source), job.scene, self.senses), job.question, None, job.graph)
+
+    def load(self, job: Job) -> SceneFacts:
+        """The facts that a job starts from: annotations, or the instances in an image."""
+        source = self.resolve(job).source
+        if isinstance(source, Scene):
+            return self._facts(source)
+        assert isinstance(source, Entry)
+        return self._facts(read_entry(source, self.senses))
+
+    def image(self, job: Job) -> Path | None:
         """The file with the pixels of the job's scene, if there is one."""
-        return None if isinstance(job.source, Scene) else image_of(Path(job.source), scene, self._senses)
+        source = self.resolve(job).source
+        return entry_image(source, self.senses) if isinstance(source, Entry) else None
 
     def parse(self, question: str) -> Reading:
         """How a question reads, apart from any scene."""
@@ -152,6 +186,31 @@ class Engine:
         if not task.graph:
             return Reading(None, " ".join([task.refusal, *task.notes]))
         return Reading(print_tokens(task.graph), " ".join([read_back(task.graph), *task.notes]))
+
+    def read(self, question: str, scene: Scene) -> Reading:
+        """A question's tokens in its own words, which any scene like this one can link to its labels."""
+        task = self._begin(Job(scene, question), {})
+        self._read([task])
+        return Reading(print_tokens(task.graph) if task.graph else None, " ".join([task.refusal, *task.notes]).strip())
+
+    def derive(self, jobs: Sequence[Job], graph: QuestionGraph | None) -> list[Derived | ScenelogicError]:
+        """What the rules derive on each job's scene for this graph, or without one for the policy in the rules."""
+        ends: list[Any] = []
+        for job in jobs:
+            try:
+                task = _Task(job, self.load(job), graph=graph or QuestionGraph(()))
+                self._gather(task)
+                ends.append(task)
+            except ScenelogicError as error:
+                ends.append(error)
+        tasks = {index: end for index, end in enumerate(ends) if isinstance(end, _Task)}
+        programs = [
+            _program([task], False) if graph else assemble(task.facts, [], ["policy"]) for task in tasks.values()
+        ]
+        for (index, task), found in zip(tasks.items(), solve_all(programs, self.timeout), strict=True):
+            assert task.graph
+            ends[index] = found if isinstance(found, RuleError) else Derived(task.facts, task.graph, found[0])
+        return ends
 
     def ask(self, job: Job, *, guess: bool = False, full: bool = False) -> Result:
         """Answer one job. Bad input raises a ScenelogicError."""
@@ -181,7 +240,7 @@ class Engine:
     def answer(self, jobs: Sequence[Job], *, guess: bool = False, full: bool = False) -> list[Result | ScenelogicError]:
         """Each job's result or error, in order. Jobs on one scene share a program."""
         started: list[_Task | ScenelogicError] = []
-        loaded: dict[object, SceneFacts] = {}
+        loaded: dict[object, tuple[Any, SceneFacts]] = {}
         for job in jobs:
             try:
                 started.append(self._begin(job, loaded))
@@ -195,48 +254,49 @@ class Engine:
         ends = {id(task): self._finish(task, guess, full) for task in tasks}
         return [ends[id(task)] if isinstance(task, _Task) else task for task in started]
 
-    def _load(self, job: Job) -> SceneFacts:
-        source = job.source
-        scene = source if isinstance(source, Scene) else load_scene(Path(source), job.scene, self._senses)
-        return self._facts(scene)
-
-    def _begin(self, job: Job, loaded: dict[object, SceneFacts]) -> _Task:
-        if (job.question is None) == (job.graph is None):
-            raise ScenelogicError("Give either a question or a graph." + " Not both." * (job.graph is not None))
-        if job.question is not None:
-            check_question(job.question)
+    def _begin(self, job: Job, loaded: dict[object, tuple[Any, SceneFacts]]) -> _Task:
+        check_job(job)
         graph = None if job.graph is None else parse_tokens(job.graph)
-        key = (id(job.source) if isinstance(job.source, Scene) else job.source, job.scene)
+        key = (id(job.source) if isinstance(job.source, Scene | Entry) else job.source, job.scene)
         if key not in loaded:
-            loaded[key] = self._load(job)
-        return _Task(job, loaded[key], graph=graph)
+            resolved = self.resolve(job)
+            loaded[key] = resolved.source, self.load(resolved)
+        source, facts = loaded[key]
+        return _Task(job if source is job.source else Job(source, job.question, None, job.graph), facts, graph=graph)
 
     def _map(self, tasks: list[_Task], keep_errors: bool = False) -> None:
-        """Give each task its graph in canonical words, and the facts that the graph needs."""
-        if english := [task for task in tasks if not task.graph]:
+        """Give each task its graph, and the facts that the graph needs."""
+        self._read([task for task in tasks if not task.graph])
+        for task in tasks:
+            try:
+                self._gather(task)
+            except ScenelogicError as error:
+                if not keep_errors:
+                    raise
+                task.end = error
+
+    def _read(self, tasks: list[_Task]) -> None:
+        if tasks:
             mapper = self.mapper()
-            questions = [mapper.prepare(task.job.question or "", task.facts) for task in english]
-            for task, question, mapping in zip(english, questions, mapper.map(questions), strict=True):
+            questions = [mapper.prepare(task.job.question or "", task.facts) for task in tasks]
+            for task, question, mapping in zip(tasks, questions, mapper.map(questions), strict=True):
                 task.question, task.graph, task.refusal = question, mapping.graph, mapping.refusal
                 task.notes = [f"'{typo}' was read as '{word}'." for typo, word in question.corrections]
-        for task in tasks:
-            if task.graph:
-                task.graph = link(task.graph, task.facts)
-                try:
-                    task.facts = self._perceive_for(task.job, task.graph, task.facts)
-                    self._consult_commonsense(task, task.graph)
-                except ScenelogicError as error:
-                    if not keep_errors:
-                        raise
-                    task.end = error
+
+    def _gather(self, task: _Task) -> None:
+        """Put the graph in canonical words, and add the facts that it needs."""
+        if task.graph:
+            task.graph = link(task.graph, task.facts)
+            task.facts = self._perceive_for(task.job, task.graph, task.facts)
+            self._consult_commonsense(task, task.graph)
 
     def _perceive_for(
         self, job: Job, graph: QuestionGraph | None, facts: SceneFacts, guessing: bool = False
     ) -> SceneFacts:
         """Of an image, estimate only what the question and the rules read."""
-        if isinstance(job.source, Scene):
+        if not isinstance(job.source, Entry):
             return facts
-        scene = look_closer(Path(job.source), facts, graph, self._senses, guessing)
+        scene = look_closer(job.source, facts, graph, self.senses, guessing)
         return facts if scene is facts.scene else self._facts(scene)
 
     def _consult_commonsense(self, task: _Task, graph: QuestionGraph) -> None:
@@ -315,7 +375,7 @@ class Engine:
     def _guess(self, task: _Task, result: Result) -> Result:
         from scenelogic.reasoner.guessing import Guess, guess
 
-        if (model := self._guess_model) and (image := self.image(task.job, task.facts.scene)):
+        if (model := self._guess_model) and (image := self.image(task.job)):
             from scenelogic.perception.guesser import model_guess
 
             question = task.job.question or (read_back(task.graph) if task.graph else "")
@@ -324,7 +384,7 @@ class Engine:
         if not graphs and task.question:
             graphs = [link(graph, task.facts) for graph in self.mapper().candidates(task.question)]
         if graphs:
-            task.facts = self._perceive_for(task.job, graphs[0], self._load(task.job), guessing=True)
+            task.facts = self._perceive_for(task.job, graphs[0], self.load(task.job), guessing=True)
             self._consult_commonsense(task, graphs[0])
         best = guess(graphs, task.facts, self.timeout)
         reading = f" The nearest reading: {read_back(graphs[0])}" if graphs and not task.graph else ""

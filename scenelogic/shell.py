@@ -12,7 +12,8 @@ import platformdirs
 from scenelogic.grammar.layout import lay_out
 from scenelogic.grammar.parser import parse_tokens
 from scenelogic.inspection import Inspection
-from scenelogic.pipeline import Engine, FilePath, Job
+from scenelogic.job import FilePath, Job
+from scenelogic.pipeline import Engine
 from scenelogic.reasoner.rule_files import rule_paths
 from scenelogic.result import Result
 from scenelogic.scenes.scene import Attribute, Scene

@@ -175,9 +175,19 @@ def scene_file(path: Path) -> Collection | None:
     return None if opened.is_image else opened.scenes
 
 
+def entry_of(path: Path, scene: str | int | None, senses: Senses) -> Entry:
+    """One scene, with its image if that is the source, lies where its format keeps it, or is in --images."""
+    _check_images(senses)
+    entry, scenes = _entry(path, scene, senses)
+    return scenes.with_image(entry)
+
+
 def load_scene(path: Path, scene: str | int | None, senses: Senses) -> Scene:
+    return read_entry(_entry(path, scene, senses)[0], senses)
+
+
+def read_entry(entry: Entry, senses: Senses) -> Scene:
     """Of a photograph without labels, only what the detector sees. `look_closer` adds to that."""
-    entry, _ = _entry(path, scene, senses)
     if found := entry.read():
         return found
     image = entry.files[0]
@@ -194,27 +204,32 @@ def _check_images(senses: Senses) -> None:
 
 
 def image_of(path: Path, scene: Scene, senses: Senses) -> Path | None:
-    """The scene's image, if it is the source, lies where its format keeps it, or the user has said where it is."""
-    entry, scenes = _entry(path, scene.id, senses)
-    image = scenes.with_image(entry).image
-    if senses.images and not image:
-        _check_images(senses)
+    return entry_image(entry_of(path, scene.id, senses), senses)
+
+
+def entry_image(entry: Entry, senses: Senses) -> Path | None:
+    """With --images, every scene must have one."""
+    if senses.images and not entry.image_path:
         example = stem(entry.image_name or entry.id)
-        raise SourceError(f"{senses.images} has no image for scene {scene.id}, such as {example}.jpg.")
-    return image
+        raise SourceError(f"{senses.images} has no image for scene {entry.id}, such as {example}.jpg.")
+    return entry.image
 
 
-def look_closer(path: Path, facts: SceneFacts, graph: QuestionGraph | None, senses: Senses, guessing: bool) -> Scene:
+def needs_pixels(entry: Entry, senses: Senses) -> bool:
+    """Labels gain attributes from their image only on request."""
+    return entry.reader is None or bool(senses.images or senses.estimators)
+
+
+def look_closer(entry: Entry, facts: SceneFacts, graph: QuestionGraph | None, senses: Senses, guessing: bool) -> Scene:
     """The scene with what the question and the rules read of its image. `guessing` settles each doubt the likelier way.
 
-    Without a graph, it has the commonest attributes of every object. Labels gain attributes only on request.
+    Without a graph, it has the commonest attributes of every object.
     """
     scene = facts.scene
-    if scene.domain == "clevr" and not senses.estimators:
+    if not needs_pixels(entry, senses) or (scene.domain == "clevr" and not senses.estimators):
         return scene
-    annotated = _entry(path, scene.id, senses)[0].reader is not None
-    if (annotated and not (senses.images or senses.estimators)) or not (image := image_of(path, scene, senses)):
+    if not (image := entry_image(entry, senses)):
         return scene
     from scenelogic.perception.attention import attend
 
-    return attend(image, scene, graph, facts.rules, senses, annotated=annotated, guessing=guessing)
+    return attend(image, scene, graph, facts.rules, senses, annotated=entry.reader is not None, guessing=guessing)

@@ -4,7 +4,7 @@ import atexit
 import gc
 import sys
 
-from scenelogic.cli import evaluation, questions, rules, training  # noqa: F401  (each adds its commands)
+from scenelogic.cli import collections, evaluation, questions, rules, training  # noqa: F401  (each adds its commands)
 from scenelogic.cli.group import cli
 
 __all__ = ["cli", "main"]

@@ -1,5 +1,6 @@
 """The `scenelogic` command, and how its errors end."""
 
+import os
 import sys
 from typing import Any
 
@@ -14,6 +15,13 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        # click would exit with 1, which here means "no answer" or "violations". A shell's codes say what happened.
+        except KeyboardInterrupt:
+            note("Stopped.")
+            sys.exit(130)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush would complain
+            sys.exit(141)
         except NotUnderstood as error:
             note(f"not_understood: {error}")
             sys.exit(NO_ANSWER)

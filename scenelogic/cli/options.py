@@ -65,6 +65,40 @@ baseline_option = click.option(
     help="cegat is the neural baseline, which needs --checkpoint.",
 )
 checkpoint_option = click.option("--checkpoint", type=PATH, metavar="DIR", help="A folder from 'train cegat'.")
+labels_option = click.option(
+    "--labels",
+    type=PATH,
+    metavar="FILE",
+    help="The class names of your detections: an instances file or data.yaml. 'none' ignores labels beside images.",
+)
+min_score_option = click.option(
+    "--min-score", type=click.FloatRange(0, 1), default=0.5, show_default=True, help="For your scored detections."
+)
+missing_labels_option = click.option(
+    "--missing-labels",
+    type=click.Choice(["undecided", "empty"]),
+    default="undecided",
+    show_default=True,
+    help="What an image without a label file is.",
+)
+workers_option = click.option(
+    "--jobs",
+    "workers",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="The number of processes. By default, all cores are used.",
+)
+cluster_option = click.option("--cluster", metavar="ADDRESS", help="Run on the Ray cluster at this address.")
+resume_option = click.option(
+    "--resume",
+    type=PATH,
+    metavar="FILE",
+    help="Keep finished work in this journal. Run again, the command prints that too and does only the rest.",
+)
+
+
+def run_options(command: F) -> F:
+    return workers_option(cluster_option(resume_option(command)))
 
 
 def baseline_options(command: F) -> F:
@@ -72,6 +106,7 @@ def baseline_options(command: F) -> F:
 
 
 def perception_options(command: F) -> F:
+    command = labels_option(min_score_option(missing_labels_option(command)))
     return perception_option(detector_option(detector_score_option(estimator_option(command))))
 
 

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from scenelogic.cli.group import cli
 from scenelogic.cli.options import (
     NO_ANSWER,
     PATH,
+    baseline_options,
     engine_options,
     full_option,
     guess_model_option,
@@ -23,6 +25,7 @@ from scenelogic.cli.options import (
     perception_options,
     question_arguments,
     rules_option,
+    run_options,
     scene_option,
 )
 from scenelogic.errors import ScenelogicError
@@ -38,10 +41,38 @@ from scenelogic.result import json_line
 @click.option("--why-not", metavar="ANSWER", help="Print the smallest change to the scene that would give this answer.")
 @click.option("--draw", type=PATH, metavar="FILE", help="Write a picture with each node's objects marked.")
 @click.option("--html", type=PATH, metavar="FILE", help="Write a page with picture, graph, derivation and program.")
+@click.option("--all", "every", is_flag=True, help="Answer for each scene of SOURCE, as JSONL. --html gives a gallery.")
+@click.option("--csv", is_flag=True, help="With --all, print CSV.")
+@run_options
+@baseline_options
 @json_option
-def ask(as_json: bool, why: bool, why_not: str | None, draw: Path | None, html: Path | None, **arguments: Any) -> None:
+def ask(as_json: bool, every: bool, csv: bool, **arguments: Any) -> None:
     """Answer a question about SOURCE. The explanation goes to stderr."""
     click.get_current_context().meta["json"] = as_json
+
+    def refuse(reason: str, *names: str) -> None:
+        for name in names:
+            if arguments.pop(name) not in (None, False, "logic"):
+                raise ScenelogicError(f"--{'jobs' if name == 'workers' else name.replace('_', '-')} {reason}.")
+
+    if every:
+        from scenelogic.cli.collections import ask_all
+
+        refuse("does not go with --all", "scene", "why", "why_not", "draw", "engine", "checkpoint")
+        return ask_all(csv, **arguments)
+    arguments["csv"] = csv
+    refuse("needs --all", "csv", "workers", "cluster", "resume")
+    if arguments["engine"] == "logic":
+        refuse("needs --engine cegat", "engine", "checkpoint")
+        return ask_and_inspect(as_json, **arguments)
+    refuse("needs the logic engine", "why", "why_not", "draw", "html")
+    result = scenelogic.ask(**arguments)
+    return click.echo(result.to_json()) if as_json else print_result(result)
+
+
+def ask_and_inspect(
+    as_json: bool, why: bool, why_not: str | None, draw: Path | None, html: Path | None, **arguments: Any
+) -> None:
     inspection = scenelogic.inspect(**arguments)
     result = inspection.result
     details: dict[str, list[str] | None] = {"why": inspection.why_lines()} if why else {}
@@ -178,8 +209,10 @@ def program(**arguments: Any) -> None:
 @json_option
 def perceive(source: Path, scene: str | None, as_json: bool, **options: Any) -> None:
     """Print the facts of a scene. The JSON is itself a SOURCE."""
+    from scenelogic.reasoner.fact_files import fact_text
+
     facts = scenelogic.Engine(**options).perceive(source, scene)
-    click.echo(scenelogic.scene_json(facts.scene) if as_json else "\n".join(facts.lines))
+    click.echo(scenelogic.scene_json(facts.scene) if as_json else fact_text(facts))
 
 
 @cli.command()
@@ -189,11 +222,14 @@ def perceive(source: Path, scene: str | None, as_json: bool, **options: Any) -> 
 @guess_option
 @guess_model_option
 @full_option
+@run_options
+@baseline_options
 def batch(**arguments: Any) -> None:
     """Answer a JSONL file of jobs, with one result line each.
 
     A job is {"source": PATH, "scene": ID, "question": TEXT}. The exit status is 0 if the file could be read, whatever
     each job's status.
     """
-    for result in scenelogic.batch(**arguments):
-        click.echo(result.to_json())
+    with closing(scenelogic.batch(**arguments, progress=True)) as results:
+        for result in results:
+            print(result.to_json(), flush=True)

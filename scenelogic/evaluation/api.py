@@ -11,7 +11,7 @@ from scenelogic.evaluation.benchmark import evaluate
 from scenelogic.evaluation.inputs import Benchmark
 from scenelogic.evaluation.outputs import check_outputs
 from scenelogic.evaluation.report import Report
-from scenelogic.pipeline import FilePath
+from scenelogic.job import FilePath
 
 
 def evaluate_benchmark(

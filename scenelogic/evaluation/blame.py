@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from scenelogic.datasets.questions import BenchmarkQuestion
 from scenelogic.evaluation.scores import score
-from scenelogic.pipeline import Engine, Job
+from scenelogic.job import Job
+from scenelogic.pipeline import Engine
 from scenelogic.result import Result, json_line
 from scenelogic.runner.batch import run_jobs
 

@@ -11,7 +11,7 @@ from scenelogic.datasets.gqa import read_gqa_questions
 from scenelogic.datasets.questions import BenchmarkQuestion
 from scenelogic.datasets.vqa import annotations_beside, read_vqa_questions
 from scenelogic.errors import ScenelogicError, SourceError
-from scenelogic.pipeline import Job
+from scenelogic.job import Job
 from scenelogic.result import Result
 from scenelogic.runner.batch import Answerer, run_jobs
 from scenelogic.scenes.collection import Collection

@@ -40,21 +40,30 @@ def object_name(scene: Scene, index: Any) -> str:
 
 
 def conclude(outcome: Outcome, graph: QuestionGraph, scene: Scene) -> Result:
-    objects = tuple(
-        Binding(node, scene.objects[index].id, scene.objects[index].name, scene.objects[index].box)
-        for node, index in outcome.bound
-        if 0 <= index < len(scene.objects)
-    )
-    causes = _Causes(outcome, graph, scene)
-    status: Status = "answered"
+    status, answer = "unknown_concept", None
     if outcome.problems:
-        name, cause = min(outcome.problems, key=lambda problem: _PRECEDENCE.index(problem[1][0]))
-        status, answer, why = cast(Status, name), None, causes.explain(cause)
+        status = _first_problem(outcome)[0]
     elif outcome.results:
-        answer, why = " and ".join(outcome.results), causes.grounds()
-    else:
-        status, answer, why = "unknown_concept", None, "The facts do not settle it."
-    return Result(status, answer, print_tokens(graph), objects, f"Read as: {read_back(graph)} {why}")
+        status, answer = "answered", " and ".join(outcome.results)
+    explanation = f"Read as: {read_back(graph)} {grounds(outcome, graph, scene)}"
+    return Result(cast(Status, status), answer, print_tokens(graph), bindings(outcome, scene), explanation)
+
+
+def bindings(outcome: Outcome, scene: Scene) -> tuple[Binding, ...]:
+    bound = ((node, scene.objects[index]) for node, index in outcome.bound if 0 <= index < len(scene.objects))
+    return tuple(Binding(node, item.id, item.name, item.box) for node, item in bound)
+
+
+def grounds(outcome: Outcome, graph: QuestionGraph, scene: Scene) -> str:
+    """What the answer rests on, or why there is none."""
+    causes = _Causes(outcome, graph, scene)
+    if outcome.problems:
+        return causes.explain(_first_problem(outcome)[1])
+    return causes.grounds() if outcome.results else "The facts do not settle it."
+
+
+def _first_problem(outcome: Outcome) -> tuple[str, Atom]:
+    return min(outcome.problems, key=lambda problem: _PRECEDENCE.index(problem[1][0]))
 
 
 class _Causes:

@@ -1,18 +1,18 @@
 """Mark each node's objects on the image, or on a plan of the scene where there is none."""
 
 import io
+from collections.abc import Iterable
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
 from scenelogic.errors import ScenelogicError
-from scenelogic.result import Result
+from scenelogic.result import Binding
 from scenelogic.scenes.scene import Box, Scene
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 NODE_COLORS = ("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
-_WIDTH = 900
 _PLAN_MARGIN = 150
 _GREY, _PAPER = "#808080", "#fafafa"
 
@@ -21,9 +21,9 @@ def node_color(index: int) -> str:
     return NODE_COLORS[(index - 1) % len(NODE_COLORS)]
 
 
-def draw(result: Result, scene: Scene, image: Path | None) -> Image.Image:
+def draw(bound: Iterable[Binding], scene: Scene, image: Path | None, longest: int = 900) -> Image.Image:
     boxes, (left, top, width, height) = _boxes(scene, bool(image))
-    scale = _WIDTH / max(width, height)
+    scale = longest / max(width, height)
     size = (max(1, round(width * scale)), max(1, round(height * scale)))
     if image:
         from scenelogic.perception.images import read_picture
@@ -33,7 +33,7 @@ def draw(result: Result, scene: Scene, image: Path | None) -> Image.Image:
         canvas = Image.new("RGB", size, _PAPER)
     pen, font = ImageDraw.Draw(canvas), ImageFont.load_default(15)
     nodes: dict[str, list[int]] = {}
-    for binding in result.objects:
+    for binding in bound:
         nodes.setdefault(binding.id, []).append(binding.node)
 
     taken: list[tuple[float, float, float, float]] = []

@@ -23,6 +23,7 @@ class QuestionFacts:
     # The rule files that these facts need, by name.
     topics: set[str] = field(default_factory=set)
     concepts: dict[Concept, None] = field(default_factory=dict)
+    yes_or_no: bool = False
     # Each "the" that several objects fit, and each node on a cycle, can multiply the work by the number of objects.
     depth: int = 0
 
@@ -71,7 +72,7 @@ class _Writer:
             formula = self.clause(heads[0], context, needed=True)
             for head in heads[1:]:
                 formula = self.formula(f"both({formula},{self.clause(head, context, needed=True)})", "clauses")
-            query = f"whether({formula})"
+            query, self.facts.yes_or_no = f"whether({formula})", True
         self.stage(context.region)
         self.fact(f"asks({self.number},{self.referents},{query}).")
         moves = sum(len(cycle.nodes) - 1 for cycle in self.layout.cycles.values())

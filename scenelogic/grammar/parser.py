@@ -4,7 +4,7 @@
 'location'
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NoReturn
 
@@ -28,6 +28,7 @@ def token_grammar() -> Lark:
     return Lark(files(__package__).joinpath("tokens.lark").read_text("utf-8"), parser="lalr")
 
 
+@lru_cache(maxsize=256)
 def parse_tokens(text: str) -> QuestionGraph:
     """Read a token sequence, or raise a GraphError with a caret under the fault."""
     if not text.strip():

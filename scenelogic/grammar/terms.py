@@ -15,6 +15,10 @@ def quote(text: str) -> str:
     return f'"{text.translate(_ESCAPES)}"'
 
 
+def concept_term(kind: str, label: str) -> str:
+    return f"{kind}({quote(label)})"
+
+
 def comment(text: str) -> str:
     """A one-line clingo comment. The space keeps a leading * from opening a block comment."""
     return "% " + " ".join(text.encode(errors="replace").decode().replace("\0", " ").split())

@@ -1,5 +1,6 @@
 """ONNX networks, loaded once per process, on a GPU where onnxruntime has one."""
 
+import os
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,9 @@ def load_network(path: Path, remedy: str) -> Any:
 def _session(path: Path, version: str) -> Any:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
+    # Worker processes share the cores out by this variable, which onnxruntime does not read itself.
+    threads = os.environ.get("OMP_NUM_THREADS", "")
+    options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
     # Threads that spin between runs would take the cores from the mapper and the solver.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     providers = [name for name in GPU_PROVIDERS if name in onnxruntime.get_available_providers()]

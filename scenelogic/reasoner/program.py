@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scenelogic.grammar.facts import Concept, question_facts
 from scenelogic.grammar.graph import QuestionGraph
-from scenelogic.grammar.terms import comment, quote
+from scenelogic.grammar.terms import comment, concept_term, quote
 from scenelogic.reasoner.coverage import coverage_facts
 from scenelogic.reasoner.implications import knowledge_facts
 from scenelogic.reasoner.scene_facts import SceneFacts
@@ -41,6 +41,7 @@ class Program:
     """The facts are one to a string. `extra` may hold any statements."""
 
     facts: SceneFacts
+    # A policy counts as one.
     questions: int
     question: list[str]
     coverage: list[str]
@@ -96,11 +97,13 @@ def assemble(
     settled = (
         {concept for concept in covered if concept[0] != "type" and not _geometry_topics(*concept)} if spare else ()
     )
-    coverage += [f"covered({_term(*concept)})." for concept in covered if concept not in settled]
+    coverage += [f"covered({concept_term(*concept)})." for concept in covered if concept not in settled]
     lines = []
     for number, question in enumerate(questions):
         lines += question.lines
-        lines += [f"mentions({number},{_term(*concept)})." for concept in question.concepts if concept not in settled]
+        lines += [
+            f"mentions({number},{concept_term(*concept)})." for concept in question.concepts if concept not in settled
+        ]
 
     for concept in concepts:
         topics.update(_geometry_topics(*concept))
@@ -122,11 +125,7 @@ def assemble(
     if any(line.startswith("sparse(") for line in coverage):
         coverage += [f"recorded({a},{b})." for a, b in sorted({*facts.sided, *((b, a) for a, b in facts.sided)})]
     work = max(2, len(facts.scene.objects)) ** (2 + max((question.depth for question in questions), default=0))
-    return Program(facts, len(graphs), lines, coverage, knowledge, list(extra_facts), frozenset(topics), work)
-
-
-def _term(kind: str, label: str) -> str:
-    return f"{kind}({quote(label)})"
+    return Program(facts, max(1, len(graphs)), lines, coverage, knowledge, list(extra_facts), frozenset(topics), work)
 
 
 def _has_gaps(facts: SceneFacts, concepts: Iterable[Concept], topics: set[str]) -> bool:

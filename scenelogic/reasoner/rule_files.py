@@ -13,6 +13,7 @@ from clingo.ast import AST, ASTType
 
 from scenelogic.errors import RuleError, SourceError
 from scenelogic.files import decoding, opened
+from scenelogic.reasoner.rule_set import RuleFile
 
 MAX_BYTES = 1024**2
 MAX_DEPTH = 50
@@ -82,6 +83,12 @@ def derived_atoms(rule: AST) -> list[AST]:
     return [atom for element in elements for atom in atoms(element.literal)]
 
 
+def read_atoms_of(rule: AST) -> list[AST]:
+    """The atoms that a statement reads."""
+    heads = [head.location for head in derived_atoms(rule)]
+    return [atom for atom in atoms(rule) if atom.location not in heads]
+
+
 def rule_paths(paths: Iterable[Path]) -> list[Path]:
     """The files themselves, and each folder's .lp files in order of name."""
     found: dict[Path, Path] = {}
@@ -94,20 +101,30 @@ def rule_paths(paths: Iterable[Path]) -> list[Path]:
     return list(found.values())
 
 
-def read_statements(paths: list[Path]) -> list[Statement]:
+def read_rule_files(paths: Iterable[Path]) -> list[RuleFile]:
+    files = []
+    for path in rule_paths(paths):
+        try:
+            with opened(path) as stream:
+                files.append(RuleFile(path, stream.read(MAX_BYTES + 1)))
+        except SourceError as error:
+            raise RuleError(str(error)) from None
+        if len(files[-1].data) > MAX_BYTES:
+            raise RuleError(f"{path} is larger than the limit of {MAX_BYTES // 1024**2} MiB for a rule file.")
+    return files
+
+
+def read_statements(files: Iterable[RuleFile]) -> list[Statement]:
     """Parse the files, with pools expanded. Raises a RuleError with one line for each fault."""
-    statements = [statement for path in paths for statement in _parse(path)]
+    statements = [statement for file in files for statement in _parse(file.path, file.data)]
     if faults := list(dict.fromkeys(_faults(statements))):
         raise RuleError("\n".join(faults))
     return statements
 
 
-def _parse(path: Path) -> list[Statement]:
+def _parse(path: Path, data: bytes) -> list[Statement]:
     try:
-        with opened(path) as stream, decoding(str(path)):
-            data = stream.read(MAX_BYTES + 1)
-            if len(data) > MAX_BYTES:
-                raise RuleError(f"{path} is larger than the limit of {MAX_BYTES // 1024**2} MiB for a rule file.")
+        with decoding(str(path)):
             text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except SourceError as error:
         raise RuleError(str(error)) from None

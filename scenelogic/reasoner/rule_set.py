@@ -7,6 +7,16 @@ from scenelogic.grammar.facts import Concept
 from scenelogic.knowledge.lexicon import Lexicon
 
 HELPER_PREFIX = "user_"
+# What `check` reports.
+VIOLATION = ("helper", "violation/2")
+
+
+@dataclass(frozen=True, slots=True)
+class RuleFile:
+    """A file as it was read, so that every process of a run has the same rules."""
+
+    path: Path
+    data: bytes
 
 
 @dataclass(slots=True, eq=False)

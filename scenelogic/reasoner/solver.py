@@ -12,7 +12,7 @@ def solve(program: str) -> list[str]:
 
 def solve_for_disagreement(program: str) -> list[str]:
     """Two optimal models that differ in their results, or one if all agree, or none."""
-    projection = "#project result/2. #project problem/3."
+    projection = "#project result/2. #project problem/3. #project violates/4. #project unsure/3."
     return _models(_grounded(program + projection, [*_QUIET, "--project=project", "--opt-mode=optN", "--models=2"]), 2)
 
 

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import count
 from typing import TYPE_CHECKING
 
-from scenelogic.errors import RuleError
+from scenelogic.errors import RuleError, TimedOut
 from scenelogic.reasoner.atoms import read_atoms
 from scenelogic.reasoner.outcome import Outcome, read_outcomes, read_shared_outcomes
 from scenelogic.reasoner.program import Program
@@ -108,7 +108,7 @@ def _solve_plain(program: Program, here: bool, timeout: float) -> list[Outcome]:
     first, *others = (read_outcomes(model, program.questions) for model in models)
     for other in others:
         for outcome, rival in zip(first, other, strict=True):
-            if (outcome.results, outcome.problems) != (rival.results, rival.problems):
+            if len(first) == 1 or (outcome.results, outcome.problems) != (rival.results, rival.problems):
                 outcome.offered = sorted({*outcome.offered, *rival.offered, *outcome.results, *rival.results})
                 outcome.results, outcome.problems = [], [("ambiguous", ("models",))]
     return first
@@ -125,10 +125,11 @@ def _solve_guarded(function: Callable[[str], list[str]], program: str, rules: Ru
     try:
         return _worker().solve(function, program, timeout)
     except Overrun as overrun:
+        error = TimedOut if overrun.expired else RuleError
         if rules.files:
             hint = "Look for a rule that derives ever new terms, or raise --timeout."
-            raise RuleError(f"{', '.join(map(str, rules.files))}: solving was stopped at {overrun}. {hint}") from None
-        raise RuleError(f"Solving was stopped at {overrun}. Ask about fewer objects, or raise --timeout.") from None
+            raise error(f"{', '.join(map(str, rules.files))}: solving was stopped at {overrun}. {hint}") from None
+        raise error(f"Solving was stopped at {overrun}. Ask about fewer objects, or raise --timeout.") from None
 
 
 def _contradiction(program: str, rules: RuleSet, timeout: float) -> str:

@@ -1,6 +1,6 @@
 """A user's rules, made ready to join a program: canonical labels, private predicates, and what each rule covers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,33 +10,34 @@ from clingo.ast import AST, ASTType
 
 from scenelogic.errors import RuleError
 from scenelogic.grammar.facts import Concept
-from scenelogic.grammar.terms import comment, quote
+from scenelogic.grammar.terms import comment, concept_term
 from scenelogic.knowledge.lexicon import Lexicon, lexicon
 from scenelogic.reasoner.linking import canonical_label
+from scenelogic.reasoner.rule_doubts import Doubts
 from scenelogic.reasoner.rule_files import (
     PREDICATES,
     Statement,
     atoms,
     derived_atoms,
     label_fact,
+    read_atoms_of,
     read_statements,
-    rule_paths,
     signature,
     text_of,
 )
 from scenelogic.reasoner.rule_labels import LabelFlow
-from scenelogic.reasoner.rule_set import HELPER_PREFIX, RuleSet
+from scenelogic.reasoner.rule_set import HELPER_PREFIX, VIOLATION, RuleFile, RuleSet
 from scenelogic.reasoner.tracing import tracing_rules
 
 _KEPT = (ASTType.Rule, ASTType.Minimize, ASTType.Defined)
 _DIRECTIONS = ("left", "right", "front", "behind", "above", "below")
 
 
-def load_rules(paths: Iterable[Path], domain: str = "everyday") -> RuleSet:
-    """Read files and folders of rules, with their words understood as in the scenes of this domain."""
-    files = rule_paths(paths)
+def load_rules(given: Sequence[RuleFile], domain: str = "everyday") -> RuleSet:
+    """The rules, with their words understood as in the scenes of this domain."""
+    files = [file.path for file in given]
     try:
-        return _Compiler(files, read_statements(files), domain).compile()
+        return _Compiler(files, read_statements(given), domain).compile()
     except RecursionError:
         raise RuleError(f"{', '.join(map(str, files))}: a term is nested too deeply.") from None
 
@@ -126,8 +127,7 @@ class _Compiler:
             body = "; ".join(map(str, rewritten.body)) or "#true"
             rules.constraints[str(rewritten)] = f"{{ violated({number}) }}. :- {body}; not violated({number})."
 
-        read = [atom for atom in atoms(tree) if not any(atom.location == head.location for head in heads)]
-        depends = [concept for atom in read for concept in self.concepts(number, atom, reading=True)]
+        depends = [concept for atom in read_atoms_of(tree) for concept in self.concepts(number, atom, reading=True)]
         defines = [concept for atom in heads for concept in self.concepts(number, atom, reading=False)]
         rules.depends = dict.fromkeys(depends, place) | rules.depends
         rules.defines.update(dict.fromkeys(defines))
@@ -139,10 +139,15 @@ class _Compiler:
                 types, values = (self.labels(number, atom, 1), self.labels(number, atom, 2))
                 for value in values:
                     rules.value_types.setdefault(value, set()).update(types)
-        coverage = [f"defines({number},{_term(concept)})." for concept in dict.fromkeys(defines)]
-        coverage += [f"depends({number},{_term(concept)})." for concept in dict.fromkeys(depends)]
+        doubts = Doubts(number, rewritten, lambda atom, reading: self.concepts(number, atom, reading), tree)
+        if VIOLATION in defines:
+            # Each rule of a policy is covered, or not, by itself.
+            defines.append(doubts.check)
+            rules.coverage += doubts.accusations()
+        coverage = [f"defines({number},{concept_term(*concept)})." for concept in dict.fromkeys(defines)]
+        coverage += [f"depends({number},{concept_term(*concept)})." for concept in dict.fromkeys(depends)]
         rules.coverage += [" ".join(coverage)] if coverage else []
-        rules.coverage += dict.fromkeys(self.doubts(number, rewritten, heads, read))
+        rules.coverage += dict.fromkeys(doubts.rules())
 
     def labels(self, number: int, atom: AST, position: int) -> list[str]:
         kind = PREDICATES[signature(atom)][position] or ""
@@ -170,43 +175,3 @@ class _Compiler:
             case "box" | "position" | "image" | "score":
                 return [("predicate", name)]
         return []
-
-    def doubts(self, number: int, rewritten: AST, heads: list[AST], read: list[AST]) -> Iterator[str]:
-        """Rules that call a head undecided wherever something in its body is, and the rest of the body could hold."""
-        if not (heads and read):
-            return
-        guards = list(self.guards(rewritten))
-        for head in heads:
-            for head_concept in self.concepts(number, head, reading=False):
-                for subject in _subjects(head) or ["Any"]:
-                    for atom in read:
-                        for concept in self.concepts(number, atom, reading=True):
-                            if concept[0] not in ("predicate", "setting"):
-                                for cause in _subjects(atom) or ["_"]:
-                                    body = ", ".join(
-                                        [f"undecided({cause},{_term(concept)})", *guards, f"object({subject})"]
-                                    )
-                                    yield f"undecided({subject},{_term(head_concept)}) :- {body}."
-
-    def guards(self, rule: AST) -> Iterator[str]:
-        for literal in rule.body:
-            if literal.ast_type != ASTType.Literal or literal.sign or literal.atom.ast_type != ASTType.SymbolicAtom:
-                continue
-            (atom,) = atoms(literal)
-            kinds = PREDICATES.get(signature(atom), ())
-            labels = [text_of(argument) for argument in atom.arguments]
-            plain = all(a.ast_type in (ASTType.Variable, ASTType.SymbolicTerm) for a in atom.arguments)
-            if plain and atom.name in ("class", "name", "attribute") and labels[-1] is not None:
-                yield f"conceivably({atom.arguments[0]},{kinds[-1]}({quote(labels[-1])}))"
-            elif plain and atom.name == "relation" and labels[1] is not None:
-                yield f"conceivably({','.join(map(str, atom.arguments))})"
-
-
-def _term(concept: Concept) -> str:
-    return f"{concept[0]}({quote(concept[1])})"
-
-
-def _subjects(atom: AST) -> list[str]:
-    """The variables that may name the object that an atom speaks of."""
-    arguments = list(atom.arguments)[: 1 if signature(atom) in PREDICATES else None]
-    return [a.name for a in arguments if a.ast_type == ASTType.Variable and a.name != "_"]

@@ -18,6 +18,10 @@ _CHARACTERS_PER_WORKER = 20_000_000
 class Overrun(Exception):
     """Solving ended at the time limit, the memory limit or an error. The message says which."""
 
+    def __init__(self, message: str, expired: bool = False) -> None:
+        super().__init__(message)
+        self.expired = expired
+
 
 class Worker:
     """One child process, started when first needed."""
@@ -48,9 +52,8 @@ class Worker:
                 if not reply or self._solved > _CHARACTERS_PER_WORKER:
                     self.close()
         if not reply.endswith(b"\n"):
-            raise Overrun(
-                f"the time limit of {timeout:g} s" if expired else f"the memory limit of {MAX_MEMORY >> 30} GiB"
-            )
+            limit = f"the time limit of {timeout:g} s" if expired else f"the memory limit of {MAX_MEMORY >> 30} GiB"
+            raise Overrun(limit, expired)
         models: list[str] | str = json.loads(reply)
         if isinstance(models, str):
             raise Overrun(models)

@@ -4,6 +4,7 @@
 covered(relation(("near";"far"))) :- located.
 covered(relation(("above";"below"))) :- framed.
 covered(relation(("on";"in"))) :- flat.
+covered(relation(("on";"in"))) :- not object(_).
 covered(relation("hiding")) :- spatial, framed.
 covered(property("hidden")) :- spatial, framed.
 

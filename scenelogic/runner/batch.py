@@ -1,24 +1,33 @@
 """Read a file of jobs as a stream, and answer them in order."""
 
 import codecs
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
 from itertools import islice
+from os import PathLike
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import msgspec
 
 from scenelogic.errors import ScenelogicError, SourceError
 from scenelogic.files import decoding, opened
-from scenelogic.pipeline import Job
+from scenelogic.job import Job
+from scenelogic.pipeline import Engine
 from scenelogic.result import Result
+from scenelogic.runner.stream import CHUNK, stream
+from scenelogic.runner.work import Run, do_chunk
+from scenelogic.scenes.disk import printable
 
 MAX_LINE_BYTES = 1024**2
-_CHUNK = 512
+_IMAGES_PER_CHUNK = 32
 
 
 class Answerer(Protocol):
     """The logic engine, or the baseline."""
+
+    def ask(self, job: Job, *, guess: bool = False, full: bool = False) -> Result: ...
 
     def answer(
         self, jobs: Sequence[Job], *, guess: bool = False, full: bool = False
@@ -34,28 +43,66 @@ class _Line(msgspec.Struct):
 
 def read_jobs(path: Path) -> Iterator[Job | ScenelogicError]:
     """A job, or what is wrong with it, for each line that is not blank."""
-    with opened(path) as stream:
-        for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_BYTES), b""), 1):
+    source_path = lru_cache(maxsize=1024)(path.parent.joinpath)
+    with opened(path) as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 1):
             if number == 1 and b"\0" in line:
                 raise SourceError(f"{path} is not UTF-8 text. Save it as UTF-8, with one JSON object on each line.")
             if len(line) == MAX_LINE_BYTES:
                 while line and not line.endswith(b"\n"):
-                    line = stream.readline(MAX_LINE_BYTES)
+                    line = file.readline(MAX_LINE_BYTES)
                 yield SourceError(f"{path}:{number}: the line is longer than the limit of {MAX_LINE_BYTES >> 20} MiB.")
             elif line := line.removeprefix(codecs.BOM_UTF8).strip():
                 try:
                     with decoding(f"{path}:{number}"):
                         job = msgspec.json.decode(line, type=_Line, strict=False)
-                    yield Job(path.parent / job.source, job.question, job.scene, job.graph)
+                    yield Job(source_path(job.source), job.question, job.scene, job.graph)
                 except SourceError as error:
                     yield error
 
 
-def run_jobs(engine: Answerer, jobs: Iterable[Job | ScenelogicError], *, guess: bool, full: bool) -> Iterator[Result]:
+@dataclass(frozen=True, slots=True)
+class Answering:
+    guess: bool
+    full: bool
+
+    @property
+    def record(self) -> type[Result]:
+        return Result
+
+    def do(self, engine: Answerer, jobs: Sequence[Job]) -> list[Result]:
+        ends = engine.answer(jobs, guess=self.guess, full=self.full)
+        return [end if isinstance(end, Result) else self.failed(None, end) for end in ends]
+
+    def failed(self, job: Job | None, error: ScenelogicError) -> Result:
+        return Result("error", None, None, (), printable(str(error)))
+
+    def is_failure(self, record: Result) -> bool:
+        return record.status == "error"
+
+
+def run_jobs(
+    engine: Answerer, jobs: Iterable[Job | ScenelogicError], *, guess: bool, full: bool, run: Run | None = None
+) -> Generator[Result, None, None]:
     """A bad job gets the status "error", and the rest go on."""
-    pending = iter(jobs)
-    while chunk := list(islice(pending, _CHUNK)):
-        ends = iter(engine.answer([job for job in chunk if isinstance(job, Job)], guess=guess, full=full))
-        for job in chunk:
-            end = next(ends) if isinstance(job, Job) else job
-            yield end if isinstance(end, Result) else Result("error", None, None, (), str(end))
+    work, run, pending = Answering(guess, full), run or Run(), iter(jobs)
+    if isinstance(engine, Engine):
+        yield from stream(engine, work, _resolved(engine, pending), run, images_per_chunk=_IMAGES_PER_CHUNK)
+    elif run.cluster or run.resume or (run.workers or 1) > 1:
+        raise ScenelogicError("--jobs, --cluster and --resume are for the logic engine. Leave them out.")
+    else:
+        while chunk := list(islice(pending, CHUNK)):
+            yield from do_chunk(work, engine, chunk)
+
+
+def _resolved(engine: Engine, jobs: Iterator[Job | ScenelogicError]) -> Iterator[Job | ScenelogicError]:
+    """Each source is opened in this process alone, and its scenes travel with their jobs."""
+    while some := list(islice(jobs, CHUNK)):
+        entry: Callable[..., Any] = cache(lambda source, scene: engine.resolve(Job(source, scene=scene)).source)
+        for job in some:
+            try:
+                if isinstance(job, Job) and isinstance(job.source, str | PathLike):
+                    job = Job(entry(job.source, job.scene), job.question, None, job.graph)
+                yield job
+            except ScenelogicError as error:
+                yield error

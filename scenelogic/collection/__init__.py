@@ -1,0 +1,1 @@
+"""Asking, searching and checking every scene of a source."""

@@ -1,0 +1,86 @@
+"""Decide of each scene whether a description, or a yes-or-no question, fits it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from scenelogic.collection.records import Finding, names_of
+from scenelogic.errors import ScenelogicError, Unlabelled
+from scenelogic.explain.causes import bindings, grounds
+from scenelogic.grammar.facts import PLACES
+from scenelogic.grammar.graph import CONNECTIVES, Node, QuestionGraph
+from scenelogic.job import Job
+from scenelogic.pipeline import Derived, Engine
+from scenelogic.scenes.disk import printable
+
+_LEAD_IN = re.compile(
+    r"^\s*(?:(?:find|show|list|which)\s+(?:me\s+)?)?(?:all\s+)?(?:the\s+)?(?:pictures|images|photos|photographs|scenes)\s+"
+    r"(?:(?P<without>without(?:\s+(?:an?|any)\b)?)|with|of|showing|containing|(?:that\s+)?(?:have|show|contain)"
+    r"|(?:where|in\s+which)(?:\s+there\s+(?:is|are))?)\s+",
+    re.IGNORECASE,
+)
+
+
+def without_lead_in(description: str) -> str:
+    """
+    >>> without_lead_in("Find the pictures with a dog"), without_lead_in("photos without a car")
+    ('a dog', 'no car')
+    """
+    return _LEAD_IN.sub(lambda match: "no " if match["without"] else "", description)
+
+
+def as_search(graph: QuestionGraph) -> QuestionGraph:
+    """The graph with "a" for "the", wherever that asks just whether any object fits."""
+    if any(edge.negated for edge in graph.edges) or any(_weighs_all(node, graph) for node in graph.nodes):
+        return graph
+    return replace(graph, nodes=tuple(_indefinite(node) for node in graph.nodes))
+
+
+def _weighs_all(node: Node, graph: QuestionGraph) -> bool:
+    """Whether the node looks at all of its objects, so that a choice of "the" below it must be made first."""
+    compares = any(operation.operator not in CONNECTIVES for operation in node.operations)
+    linked = any(node.index in (edge.subject, edge.object) for edge in graph.edges) or node.members or node.rank
+    placed = node.definite and any(condition.label in PLACES for condition in node.conditions)
+    whole = node.count or node.quantifier or node.set_query or node.selects or (node.definite and node.plural)
+    return compares or bool(linked and (whole or placed))
+
+
+def _indefinite(node: Node) -> Node:
+    # "The cube on the left" is relative to the other cubes.
+    keeps = not node.single or any(condition.label in PLACES for condition in node.conditions)
+    return node if keeps else replace(node, definite=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Matching:
+    graph: QuestionGraph
+
+    @property
+    def record(self) -> type[Finding]:
+        return Finding
+
+    def do(self, engine: Engine, jobs: Sequence[Job]) -> list[Finding]:
+        ends = zip(jobs, engine.derive(jobs, self.graph), strict=True)
+        return [_finding(job, end) if isinstance(end, Derived) else self.failed(job, end) for job, end in ends]
+
+    def failed(self, job: Job | None, error: ScenelogicError) -> Finding:
+        unlabelled = isinstance(error, Unlabelled)
+        return Finding(*names_of(job), "undecided" if unlabelled else "error", (), printable(str(error)))
+
+    def is_failure(self, record: Finding) -> bool:
+        return record.outcome == "error"
+
+
+def _finding(job: Job, derived: Derived) -> Finding:
+    outcome, graph, scene = derived.outcome, derived.graph, derived.facts.scene
+    statuses = {status for status, _ in outcome.problems}
+    # Several fits are a match if one of them says yes. A false premise is no match.
+    doubts = [problem for problem in outcome.problems if problem[0] == "unknown_concept" or problem[1] == ("models",)]
+    blind = any(cause[0] in ("models", "uncovered", "rests_on") for _, cause in doubts)
+    if blind or (doubts and "false_premise" not in statuses):
+        cause = grounds(replace(outcome, problems=doubts), graph, scene)
+        return Finding(*names_of(job), "undecided", (), cause)
+    if "yes" in (*outcome.results, *outcome.offered) and "false_premise" not in statuses:
+        found = grounds(replace(outcome, problems=[], results=["yes"]), graph, scene)
+        return Finding(*names_of(job), "match", bindings(outcome, scene), found)
+    return Finding(*names_of(job), "no_match")

@@ -1,0 +1,101 @@
+"""Turn what a policy's rules derive on each scene into a verdict."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from scenelogic.collection.records import Verdict, Violation, names_of
+from scenelogic.errors import RuleError, ScenelogicError, SourceError, TimedOut, Unlabelled
+from scenelogic.explain.causes import listing, object_name
+from scenelogic.job import Job
+from scenelogic.pipeline import Derived, Engine
+from scenelogic.reasoner.atoms import term_text
+from scenelogic.reasoner.rule_set import VIOLATION
+from scenelogic.scenes.disk import printable
+from scenelogic.scenes.entry import Entry
+from scenelogic.sources import needs_pixels
+
+
+def require_policy(engine: Engine) -> None:
+    """Rules that can derive no violation would clear every image."""
+    rules = engine.rule_set("everyday")
+    if VIOLATION not in rules.defines:
+        place = ", ".join(map(str, rules.files)) or "--rules"
+        raise RuleError(
+            f'{place}: no rule derives violation(Message,Object). An example: violation("a dog",O) :- class(O,"dog").'
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Checking:
+    # Whether to hash the models, which takes a second.
+    hashes: bool
+
+    @property
+    def record(self) -> type[Verdict]:
+        return Verdict
+
+    def do(self, engine: Engine, jobs: Sequence[Job]) -> list[Verdict]:
+        ends = zip(jobs, engine.derive(jobs, None), strict=True)
+        verdicts = [_verdict(job, end) if isinstance(end, Derived) else self.failed(job, end) for job, end in ends]
+        if self.hashes and any(
+            isinstance(job.source, Entry) and needs_pixels(job.source, engine.senses) for job in jobs
+        ):
+            from scenelogic.provenance import model_hashes
+
+            verdicts[0] = replace(verdicts[0], models=model_hashes(engine))
+        return verdicts
+
+    def failed(self, job: Job | None, error: ScenelogicError) -> Verdict:
+        outcomes: dict[type, Any] = {Unlabelled: "undecided", SourceError: "unreadable", TimedOut: "timed_out"}
+        return Verdict(*names_of(job), outcomes.get(type(error), "error"), (), printable(str(error)))
+
+    def is_failure(self, record: Verdict) -> bool:
+        return record.outcome in ("unreadable", "timed_out", "error")
+
+
+def _verdict(job: Job, derived: Derived) -> Verdict:
+    if derived.outcome.problems:
+        return Verdict(*names_of(job), "undecided", (), "Your rules have several models, which disagree.")
+    found = sorted((atom[1:] for atom in derived.outcome.details if atom[0] == "violates"), key=_order)
+    # Two rules may find one violation.
+    violations = {(message, subject): rule for rule, message, subject in reversed(found)}
+    listed = tuple(_violation(derived, rule, *key) for key, rule in reversed(violations.items()))
+    explanation = " ".join(_doubts(derived))
+    return Verdict(
+        *names_of(job), "undecided" if explanation else "violation" if listed else "clean", listed, explanation
+    )
+
+
+def _order(violation: tuple[Any, ...]) -> tuple[int, int]:
+    rule, _, subject = violation
+    return rule, subject if isinstance(subject, int) else -1
+
+
+def _violation(derived: Derived, rule: int, message: Any, subject: Any) -> Violation:
+    objects, place = derived.facts.scene.objects, derived.facts.rules.places[rule]
+    text = message if isinstance(message, str) else term_text(message)
+    if isinstance(subject, int) and 0 <= subject < len(objects):
+        return Violation(text, objects[subject].id, objects[subject].name, objects[subject].box, place)
+    return Violation(text if subject == ("scene",) else f"{text}: {term_text(subject)}", None, None, None, place)
+
+
+def _doubts(derived: Derived) -> Iterator[str]:
+    details, places = derived.outcome.details, derived.facts.rules.places
+    blind: dict[str, list[str]] = {}
+    unsure: dict[str, list[int]] = {}
+    for name, rule, cause in (atom for atom in details if atom[0] in ("blind", "unsure")):
+        if name == "blind":
+            blind.setdefault(places[rule], []).append(f"the {cause[0]} '{cause[1]}'")
+        else:
+            unsure.setdefault(places[rule], []).append(cause)
+    for place, causes in blind.items():
+        yield f"{place} depends on {listing(causes)}, which no source of facts covers."
+    for place, indices in unsure.items():
+        names = (object_name(derived.facts.scene, index) for index in sorted(indices))
+        yield f"{place} is undecided for {listing(names)}."
+    missing = [atom[1] for atom in details if atom[0] == "missing"]
+    if words := [f"the {concept[0]} '{concept[1]}'" for concept in missing if concept[0] not in ("helper", "crowd")]:
+        yield f"Not known: {listing(words)}."
+    if ("crowd",) in missing:
+        yield "A count takes in a crowd, whose number is not recorded."

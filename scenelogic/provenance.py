@@ -1,0 +1,72 @@
+"""Hashes of all that shapes a result besides its scene: rules, models, thresholds and this package."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from scenelogic.perception.cache import cache_folder, content_hash, model_stamp, stamp
+from scenelogic.pipeline import Engine
+
+_PACKAGE = Path(__file__).parent
+_THRESHOLDS = ("min_score", "missing_labels", "detector_score", "timeout")
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(value, order="sorted", enc_hook=str)).hexdigest()
+
+
+def rule_hashes(engine: Engine) -> dict[str, str]:
+    return {str(file.path): hashlib.sha256(file.data).hexdigest() for file in engine.rule_files}
+
+
+def thresholds(engine: Engine) -> dict[str, Any]:
+    """Those that a user can set. The package's hash covers the others."""
+    return {name: engine.options[name] for name in _THRESHOLDS}
+
+
+@cache
+def package_hash() -> str:
+    """Of the code, the engine's rules, the word lists and the shipped weights."""
+    return _tree_hash(_PACKAGE)
+
+
+def model_hashes(engine: Engine) -> dict[str, str]:
+    """The models that perception may use on this machine. One that is not a file here is known by its name."""
+    senses = engine.senses
+    paths = [_PACKAGE / "perception" / "data" / "clevr", *sorted((cache_folder() / "models").glob("*"))]
+    hashes = {path.name: _tree_hash(path) for path in paths if path.suffix != ".part"}
+    for name in _chosen(engine):
+        hashes[name] = _tree_hash(Path(name)) if Path(name).exists() else digest(name)
+    return hashes | {estimator.name: digest([estimator.name, estimator.concepts]) for estimator in senses.estimators}
+
+
+def setting_of(engine: Engine) -> str:
+    """A text that changes with anything that could change a result, cheaply."""
+    from scenelogic.knowledge.store import store_path
+
+    files = [*_chosen(engine), str(store_path(engine.options["knowledge"]))]
+    estimators = [[estimator.name, estimator.concepts] for estimator in engine.senses.estimators]
+    given = [bool(engine.senses.images), rule_hashes(engine), thresholds(engine), estimators]
+    return digest([package_hash(), list(map(model_stamp, files)), given])
+
+
+def _chosen(engine: Engine) -> list[str]:
+    named = [engine.options[name] for name in ("mapper", "perception", "detector", "guess_model")]
+    return [str(name) for name in (*named, *engine.options["estimators"]) if isinstance(name, str | Path)]
+
+
+def _tree_hash(path: Path) -> str:
+    """The SHA-256 of a file, or of the names and hashes of a folder's files."""
+    if path.is_file():
+        return _file_hash(path, stamp(path))
+    files: Iterable[Path] = (file for file in sorted(path.rglob("*")) if "__pycache__" not in file.parts)
+    return digest({file.relative_to(path).as_posix(): _tree_hash(file) for file in files if file.is_file()})
+
+
+@lru_cache(maxsize=1024)
+def _file_hash(path: Path, version: str) -> str:
+    return content_hash(path)
