@@ -10,6 +10,7 @@ from scenelogic.grammar.graph import QuestionGraph
 from scenelogic.grammar.terms import comment, concept_term, quote
 from scenelogic.reasoner.coverage import coverage_facts
 from scenelogic.reasoner.implications import knowledge_facts
+from scenelogic.reasoner.relevance import relevant
 from scenelogic.reasoner.scene_facts import SceneFacts
 
 _FOLDER = Path(__file__).parent.parent / "rules"
@@ -124,6 +125,8 @@ def assemble(
         topics.update(("doubt", "quantifier_doubt") if "quantifiers" in topics else ("doubt",))
     if any(line.startswith("sparse(") for line in coverage):
         coverage += [f"recorded({a},{b})." for a, b in sorted({*facts.sided, *((b, a) for a, b in facts.sided)})]
+    if spare:
+        facts = relevant(facts, graphs, concepts, topics)
     work = max(2, len(facts.scene.objects)) ** (2 + max((question.depth for question in questions), default=0))
     return Program(facts, max(1, len(graphs)), lines, coverage, knowledge, list(extra_facts), frozenset(topics), work)
 

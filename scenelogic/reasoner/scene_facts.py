@@ -22,6 +22,8 @@ class SceneFacts:
     rules: RuleSet
     # One fact to a string.
     facts: list[str] = field(default_factory=list)
+    # Each object's name, and where its facts lie among them.
+    spans: list[tuple[str, int, int]] = field(default_factory=list)
     names: set[str] = field(default_factory=set)
     # The names and their superclasses.
     classes: set[str] = field(default_factory=set)
@@ -97,6 +99,7 @@ def scene_facts(scene: Scene, rules: RuleSet) -> SceneFacts:
     for index, item in enumerate(scene.objects):
         name = words.noun(item.name)
         facts.names.add(name)
+        start = len(lines)
         state(f"object({index}).")
         scored(f"name({index},{quote(name)})", item.score)
         if words.is_group(item.name) if item.group is None else item.group:
@@ -119,6 +122,7 @@ def scene_facts(scene: Scene, rules: RuleSet) -> SceneFacts:
             if spelling != label and (spelling := normalise(spelling)) != label:
                 state(f"spelling({index},{quote(label)},{quote(spelling)}).")
                 facts.respelt = True
+        facts.spans.append((name, start, len(lines)))
         facts.types |= types
         facts.complete_types = facts.complete_types & types if index else types
     for relation in scene.relations:
