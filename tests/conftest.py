@@ -1,4 +1,9 @@
 import json
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -56,3 +61,43 @@ def write(tmp_path):
 def no_knowledge_store(monkeypatch, tmp_path):
     """Keep the developer's own commonsense store out of the tests."""
     monkeypatch.setenv("SCENELOGIC_KNOWLEDGE", str(tmp_path / "absent.sqlite"))
+
+
+def coco(images, categories=("person", "bicycle", "car", "dog")):
+    """An instances file's content, from a list for each image of (name, box) or (name, box, "crowd")."""
+    found = [(number, item) for number, items in enumerate(images, 1) for item in items]
+    return {
+        "images": [{"id": n, "file_name": f"{n}.jpg", "width": 640, "height": 480} for n in range(1, len(images) + 1)],
+        "annotations": [
+            {"id": index, "image_id": n, "category_id": categories.index(name), "bbox": box, "iscrowd": len(crowd)}
+            for index, (n, (name, box, *crowd)) in enumerate(found, 1)
+        ],
+        "categories": [{"id": index, "name": name} for index, name in enumerate(categories)],
+    }
+
+
+def dogs(count):
+    """An instances file's content in which every third image has a dog."""
+    return coco(
+        [[("person", [5, 5, 50, 99]), ("car" if n % 3 else "dog", [99, 5, 50, 50])] for n in range(1, count + 1)]
+    )
+
+
+@pytest.fixture
+def start():
+    """Start the command line in a process group of its own, as a terminal does."""
+    started = []
+
+    def start_command(*arguments, **options):
+        command = [sys.executable, "-m", "scenelogic", *map(str, arguments)]
+        started.append(
+            subprocess.Popen(
+                command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True, **options
+            )
+        )
+        return started[-1]
+
+    yield start_command
+    for process in started:
+        with suppress(ProcessLookupError), process:
+            os.killpg(process.pid, signal.SIGKILL)

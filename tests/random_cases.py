@@ -1,5 +1,7 @@
 """Random scenes and token sequences, from a seeded Random."""
 
+import re
+from dataclasses import replace
 from itertools import combinations
 
 from scenelogic import Attribute, Coverage, Scene, SceneObject
@@ -22,6 +24,29 @@ def scene(random):
         for index in range(random.choice((0, 1, 3, 4, 5, 6, 6, 7)))
     )
     return Scene("random", objects, coverage=Coverage("all", ()))
+
+
+def photograph(random):
+    """A scene with boxes, some gaps and crowds, and things of other classes."""
+    objects = tuple(
+        replace(
+            item,
+            name=random.choice((item.name, item.name, "dog")),
+            attributes=tuple(attribute for attribute in item.attributes if random.random() < 0.9),
+            box=tuple(random.randrange(1, 5) * 40 for _ in range(4)),
+            position=None,
+            group=random.random() < 0.05,
+        )
+        for item in scene(random).objects
+    )
+    return Scene("random", objects, size=(320, 320), coverage=Coverage((*SHAPES, "dog"), ()))
+
+
+def flat(tokens, random):
+    """The question with what boxes show for what positions do, and mostly about named classes."""
+    tokens = re.sub("front|behind", lambda _: random.choice(("on", "in", "near", "far", "above", "below")), tokens)
+    tokens = re.sub(r"\( object", lambda _: f"( {random.choice((*SHAPES, *SHAPES, 'animal', 'object'))}", tokens)
+    return tokens.replace("backmost", "topmost")
 
 
 def condition(random, depth, plain=False):

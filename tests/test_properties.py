@@ -1,3 +1,4 @@
+import math
 import os
 import re
 from dataclasses import replace
@@ -14,6 +15,10 @@ from scenelogic.grammar.printer import print_tokens
 
 SEEDS = range(int(os.environ.get("SCENELOGIC_SEEDS", "8")))
 CASES = 60
+RULES = """
+attribute(O,"material","metal") :- class(O,"cube"), not relation(O,"near",_).
+class(O,"sphere") :- class(O,"cylinder"), #count { P : relation(P,"left",O) } > 1.
+"""
 
 
 def cases(seed, write=random_cases.tree):
@@ -116,3 +121,23 @@ def test_damaged_tokens_give_a_result_or_a_caret(seed):
             assert str(error).endswith("^")
         else:
             assert result.answer and result.full_answer
+
+
+def alone_and_whole(jobs, monkeypatch, **options):
+    """Each job in a program of its own, with the rules as written and every object."""
+    with monkeypatch.context() as patch:
+        patch.setattr("scenelogic.reasoner.solving._PLAIN_PROGRAMS", math.inf)
+        patch.setattr("scenelogic.reasoner.program.relevant", lambda facts, *_: facts)
+        engine = Engine(**options)
+        return [engine.ask(job) for job in jobs]
+
+
+@pytest.mark.parametrize("seed", SEEDS[:4])
+@pytest.mark.parametrize("one_question", [False, True])
+def test_scenes_that_share_a_program_keep_their_results(seed, one_question, monkeypatch, write):
+    random = Random(seed)
+    graphs = [random_cases.flat(random_cases.tree(random), random) for _ in range(4 if one_question else 40)]
+    rules = [write("rules.lp", RULES)] * (seed % 2)
+    for some in [[graph] * 12 for graph in graphs] if one_question else [graphs]:
+        jobs = [Job(random_cases.photograph(random), graph=graph) for graph in some]
+        assert list(batch(jobs, rules=rules)) == alone_and_whole(jobs, monkeypatch, rules=rules)

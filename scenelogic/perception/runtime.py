@@ -1,9 +1,9 @@
 """ONNX networks, loaded once per process, on a GPU where onnxruntime has one."""
 
-import os
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
+import os
 
 import onnxruntime
 
