@@ -1,9 +1,7 @@
 """The commands that go through every scene of a source."""
 
-import csv
 import sys
 from collections import Counter
-from contextlib import closing
 from typing import Any
 
 import click
@@ -21,19 +19,12 @@ from scenelogic.cli.options import (
     note,
     run_options,
 )
+from scenelogic.cli.output import output
 
 VIOLATED = 1
 _CAUSES_NAMED = {"undecided": 3}
-# A spreadsheet would take a cell that starts so for a formula.
-_FORMULA = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 html_option = click.option("--html", type=PATH, metavar="FILE", help="Write a gallery with the objects marked.")
-
-
-def line(*cells: object) -> None:
-    """Cells between tabs. None of them can start another cell or line."""
-    texts = (str(cell).replace("\t", "\\t").replace("\n", "\\n").replace("\r", "\\r") for cell in cells)
-    print("\t".join(texts), flush=True)
 
 
 class Causes:
@@ -72,11 +63,12 @@ def find(as_json: bool, undecided: bool, **arguments: Any) -> None:
     for bad input.
     """
     causes, wanted = Causes(), ("undecided", "error") if undecided else ("match",)
-    with closing(scenelogic.find(**arguments, progress=True)) as findings:
+    findings = scenelogic.find(**arguments, progress=True)
+    with output(findings) as out:
         note(f"Read as: {findings.reading}")
         for finding in findings:
             if finding.outcome in wanted:
-                line(finding.to_json() if as_json else finding.image)
+                out.line(finding.to_json() if as_json else finding.image)
             elif finding.outcome in ("undecided", "error"):
                 causes.add(finding.image, finding.outcome, finding.explanation)
     counts = findings.counts
@@ -98,13 +90,14 @@ def check(as_json: bool, **arguments: Any) -> None:
     The exit status is 2 if any image was undecided, unreadable or timed out, else 1 if there are violations, else 0.
     """
     causes = Causes()
-    with closing(scenelogic.check(**arguments, progress=True)) as verdicts:
+    verdicts = scenelogic.check(**arguments, progress=True)
+    with output(verdicts) as out:
         for verdict in verdicts:
             if as_json and verdict.outcome != "clean":
-                line(verdict.to_json())
+                out.line(verdict.to_json())
             for found in () if as_json else verdict.violations:
                 subject = "scene" if found.id is None else f"{found.name} #{found.id}"
-                line(verdict.image, found.message, subject, *([" ".join(map(str, found.box))] if found.box else []))
+                out.line(verdict.image, found.message, subject, *([" ".join(map(str, found.box))] if found.box else []))
             if verdict.explanation:
                 causes.add(verdict.image, verdict.outcome, verdict.explanation)
     counts = verdicts.counts
@@ -113,27 +106,20 @@ def check(as_json: bool, **arguments: Any) -> None:
 
 
 def ask_all(as_csv: bool, **arguments: Any) -> None:
-    table = csv.writer(sys.stdout, lineterminator="\n")
-    with closing(scenelogic.ask_all(**arguments, progress=True)) as answers:
+    answers = scenelogic.ask_all(**arguments, progress=True)
+    with output(answers) as out:
         if answers.reading:
             note(f"Read as: {answers.reading}")
         if as_csv:
-            table.writerow(["scene", "image", "status", "answer", "explanation"])
+            out.row("scene", "image", "status", "answer", "explanation")
         for answer in answers:
             result = answer.result
             if as_csv:
-                cells = (answer.scene, answer.image, result.status, result.answer or "", result.explanation)
-                table.writerow(map(_as_text, cells))
-                sys.stdout.flush()
+                out.row(answer.scene, answer.image, result.status, result.answer or "", result.explanation)
             else:
-                line(answer.to_json())
+                out.line(answer.to_json())
     counts = answers.counts
     Causes().finish(counts, "")
     sys.exit(
         BAD_INPUT if counts["error"] == answers.scenes else 0 if counts["answered"] + counts["guessed"] else NO_ANSWER
     )
-
-
-def _as_text(cell: str) -> str:
-    is_formula = cell.startswith(_FORMULA) or cell.lstrip().startswith(_FORMULA)
-    return f"'{cell}" if is_formula and not cell.removeprefix("-").isdecimal() else cell

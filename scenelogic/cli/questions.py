@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +27,7 @@ from scenelogic.cli.options import (
     run_options,
     scene_option,
 )
+from scenelogic.cli.output import output
 from scenelogic.errors import ScenelogicError
 from scenelogic.result import json_line
 
@@ -230,6 +230,7 @@ def batch(**arguments: Any) -> None:
     A job is {"source": PATH, "scene": ID, "question": TEXT}. The exit status is 0 if the file could be read, whatever
     each job's status.
     """
-    with closing(scenelogic.batch(**arguments, progress=True)) as results:
+    results = scenelogic.batch(**arguments, progress=True)
+    with output(results) as out:
         for result in results:
-            print(result.to_json(), flush=True)
+            out.line(result.to_json())

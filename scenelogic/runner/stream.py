@@ -79,11 +79,12 @@ def _progress(stack: ExitStack, total: int | None) -> Callable[[list[Record]], I
     from tqdm import tqdm
 
     # A log gets a line now and then.
-    seconds = 0.5 if sys.stderr.isatty() else 10
+    watched = sys.stderr.isatty()
+    seconds = 0.5 if watched else 10
     bar = stack.enter_context(tqdm(total=total, unit="", delay=seconds, mininterval=seconds, miniters=0, leave=False))
 
     def advance(records: list[Record]) -> Iterator[Record]:
-        if sys.stdout.isatty():
+        if watched:
             bar.clear()
         yield from records
         bar.update(len(records))
