@@ -1,44 +1,107 @@
-"""Reasoning on CLEVR scenes: one question at a time against a batch, English to answer, and --why-not.
+"""Reasoning on CLEVR scenes, beside one fresh Control per question with the rules in minimal_clevr.lp.
 
 python benchmarks/reasoning.py DATA
 """
 
+import json
 import sys
 import time
-from collections.abc import Callable
+from collections import defaultdict
 from pathlib import Path
 from random import Random
 from statistics import median
 
+import clingo
+from timing import cpu_seconds
+
 import scenelogic
 from scenelogic import Engine, Job
 from scenelogic.datasets.clevr import read_clevr_questions
+from scenelogic.explain.causes import bindings
 from scenelogic.grammar.printer import print_tokens
 from scenelogic.inspection import Inspection
+from scenelogic.reasoner.program import assemble
+from scenelogic.reasoner.scene_facts import scene_facts
+from scenelogic.reasoner.solving import solve_all
+from scenelogic.runner.stream import CHUNK
+from scenelogic.sources import scene_file
+
+MINIMAL = Path(__file__).with_name("minimal_clevr.lp").read_text()
+ROUNDS, PASSES = 3, 4
 
 
-def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
+def minimal_answer(program: list[dict], scene: dict) -> str:
+    facts = [f"last({len(program) - 1})."]
+    for step, call in enumerate(program):
+        name, _, type_ = (call.get("function") or call["type"]).partition("_")
+        arguments = [*call["inputs"], *call["value_inputs"], *[type_] * (name in ("same", "query"))]
+        name, arguments = ("less", arguments[::-1]) if name == "greater" else (name, arguments)
+        facts.append(f"{name}({','.join(map(str, [step, *arguments]))}).")
+    for index, item in enumerate(scene["objects"]):
+        facts += [
+            f"object({index}).",
+            *(f"has({index},{t},{item[t]})." for t in ("color", "size", "shape", "material")),
+        ]
+        facts += [f"lies({o},{way},{index})." for way, lists in scene["relationships"].items() for o in lists[index]]
+    control, found = clingo.Control(["--warn=none"]), []
+    control.add(MINIMAL + "".join(facts))
+    control.ground()
+    control.solve(on_model=lambda model: found.append(str(model)))
+    return found[0].removeprefix("answer(").removesuffix(")")
+
+
+def graphs_to_bindings(groups: list, rules) -> list[str]:
+    """What `batch` does between a linked graph and its bindings. A group is a scene and its graphs."""
+    answers, size = [], CHUNK // len(groups[0][1])
+    for start in range(0, len(groups), size):
+        chunk = groups[start : start + size]
+        programs = [assemble(scene_facts(scene, rules), graphs) for scene, graphs in chunk]
+        for (scene, _), outcomes in zip(chunk, solve_all(programs, 10), strict=True):
+            answers += [(outcome.results[0], bindings(outcome, scene))[0] for outcome in outcomes]
+    return answers
 
 
 def main(data: Path) -> None:
-    scenes = data / "clevr/CLEVR_val_scenes.json"
-    questions = list(read_clevr_questions(data / "clevr/questions_dev.json"))
-    graphs = [Job(scenes, scene=q.scene, graph=print_tokens(q.graph)) for q in questions if q.graph]
-    english = [Job(scenes, q.text, q.scene) for q in questions]
+    source, file = data / "clevr/CLEVR_val_scenes.json", data / "clevr/questions_dev.json"
+    questions, scenes = list(read_clevr_questions(file)), scene_file(source)
+    official, records = json.loads(file.read_text())["questions"], json.loads(source.read_text())["scenes"]
+    graphs = [Job(source, scene=q.scene, graph=print_tokens(q.graph)) for q in questions]
+    english = [Job(source, q.text, q.scene) for q in questions]
     engine = Engine()
-    engine.ask(english[0])
+    engine.answer(english[:200])
+    by_scene = defaultdict(list)
+    for question, job in zip(questions, graphs, strict=True):
+        by_scene[question.scene].append(engine.understand(job)[0])
+    shared = [(scenes.scene(scene), linked) for scene, linked in by_scene.items()]
+    single = [(scene, [graph]) for scene, linked in shared for graph in linked]
+    rules, expected = engine.rule_set("clevr"), [question.answer for question in questions]
 
-    singly = seconds(lambda: [engine.ask(job) for job in graphs])
-    for name, taken in (
-        ("graphs, one at a time", singly),
-        ("graphs, in a batch", seconds(lambda: list(scenelogic.batch(graphs)))),
-        ("English, in a batch", seconds(lambda: list(scenelogic.batch(english)))),
-    ):
-        print(f"{name}: {1000 * taken / len(graphs):.2f} ms a question, {singly / taken:.2f}x")
+    # Several passes, so that starting the solver's process weighs as little as in a long run.
+    cases = {
+        "the yardstick": lambda: [minimal_answer(q["program"], records[q["image_index"]]) for q in official],
+        "graph to bindings, 10 questions a scene": lambda: graphs_to_bindings(shared * PASSES, rules),
+        "graph to bindings, 1 question a scene": lambda: graphs_to_bindings(single * PASSES, rules),
+        "tokens to explained result, in a batch": lambda: [
+            r.answer for r in scenelogic.batch(graphs * PASSES, workers=1)
+        ],
+        "tokens to explained result, one at a time": lambda: [engine.ask(job).answer for job in graphs],
+        "English to explained result, in a batch": lambda: [r.answer for r in scenelogic.batch(english, workers=1)],
+    }
+    best = dict.fromkeys(cases, float("inf"))
+    for _ in range(ROUNDS):
+        for name, work in cases.items():
+            answers, seconds = cpu_seconds(work)
+            assert answers == expected * (len(answers) // len(expected)), name
+            best[name] = min(best[name], seconds / len(answers))
+    for name, taken in best.items():
+        print(f"{name}: {1000 * taken:.2f} ms of CPU a question, {best['the yardstick'] / taken:.1f}x")
+    started = time.perf_counter()
+    count = sum(1 for _ in scenelogic.batch(english * PASSES))
+    print(f"English, in a batch on all cores: {count / (time.perf_counter() - started):.0f} a second")
+    why_not(engine, questions, graphs, best["tokens to explained result, one at a time"])
 
+
+def why_not(engine: Engine, questions: list, graphs: list[Job], one_ask: float) -> None:
     # Each question is asked for the answer of another question that ends the same way.
     random, times, found = Random(0), [], 0
     for question, job in random.sample(list(zip(questions, graphs, strict=True)), 200):
@@ -55,7 +118,7 @@ def main(data: Path) -> None:
         times.append(time.perf_counter() - started)
         found += bool(edited and scenelogic.ask(edited.scene, graph=job.graph).answer == wanted)
     middle = median(times)
-    print(f"--why-not: median {1000 * middle:.0f} ms, {middle / singly * len(graphs):.0f}x one ask")
+    print(f"--why-not: median {1000 * middle:.0f} ms, {middle / one_ask:.0f}x one ask")
     print(f"--why-not: slowest {max(times):.2f} s")
     print(f"--why-not: asking again gives the wanted answer in {found} of {len(times)}")
 

@@ -8,7 +8,7 @@ import enumerator
 import pytest
 import random_cases
 
-from scenelogic import Engine, Job, ask, batch
+from scenelogic import Engine, Job, Scene, SceneObject, ask, batch
 from scenelogic.errors import GraphError
 from scenelogic.grammar.parser import parse_tokens
 from scenelogic.grammar.printer import print_tokens
@@ -141,3 +141,14 @@ def test_scenes_that_share_a_program_keep_their_results(seed, one_question, monk
     for some in [[graph] * 12 for graph in graphs] if one_question else [graphs]:
         jobs = [Job(random_cases.photograph(random), graph=graph) for graph in some]
         assert list(batch(jobs, rules=rules)) == alone_and_whole(jobs, monkeypatch, rules=rules)
+
+
+@pytest.mark.parametrize("temporary", [True, False])
+def test_odd_labels_survive_a_shared_program(temporary, monkeypatch):
+    labels = ['6" sub', "a\\b", "f(x). g", "crème brûlée", "猫", "100%", "a, 1) b", "line\nbreak"]
+    jobs = [Job(Scene("odd", (SceneObject("0", label),)), graph="( object <F> name )") for label in labels * 2]
+    expected = alone_and_whole(jobs, monkeypatch)
+    assert list(batch(jobs)) == expected
+    monkeypatch.setattr("scenelogic.reasoner.solving._OWN_PROGRAMS", math.inf)
+    monkeypatch.setattr("tempfile.tempdir", None if temporary else os.devnull)
+    assert [Engine().ask(job) for job in jobs] == expected

@@ -244,7 +244,7 @@ class _Writer:
             self.topic("numbers")
         if asked_for and not single:
             self.fact(f"exhaustive({name}).")
-        if referent or not context.supports:
+        if not (referent or context.supports):
             self.fact(f"reported({name}).")
         if referent:
             self.stage(inner.region)

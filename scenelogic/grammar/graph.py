@@ -1,7 +1,7 @@
 """The question graph: nodes that describe objects, and edges that relate them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Role = Literal["description", "claim", "option"]
@@ -111,3 +111,15 @@ class QuestionGraph:
 
     nodes: tuple[Node, ...]
     edges: tuple[Edge, ...] = ()
+    # A graph is looked up in several caches on its way.
+    _hash: int = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_hash", hash((self.nodes, self.edges)))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Another process hashes text otherwise."""
+        return QuestionGraph, (self.nodes, self.edges)

@@ -51,10 +51,6 @@ def parse_tokens(text: str) -> QuestionGraph:
     return builder.build(tree)
 
 
-def _words(label: Tree[Token]) -> str:
-    return " ".join(map(str, label.children))
-
-
 class _Builder:
     """Collects nodes and edges from the parse tree, and remembers where each was written."""
 
@@ -75,9 +71,6 @@ class _Builder:
     def build(self, tree: Any) -> QuestionGraph:
         numbered = [node.children[1] for node in tree.children if node.data == "numbered"]
         self.last_index = max((self.number(token, MAX_INDEX) for token in numbered), default=0)
-        for label in tree.find_data("label"):
-            if not normalise(_words(label)):
-                self.fail(label.children[0], "expected a word")
         for node in tree.children:
             self.node(node)
         for token in self.pointers:
@@ -89,6 +82,12 @@ class _Builder:
         except LayoutError as error:
             self.fail(self.places[error.index], str(error))
         return graph
+
+    def words(self, label: Tree[Any]) -> str:
+        text = " ".join(label.children)
+        if not (text.isalpha() or normalise(text)):
+            self.fail(label.children[0], "expected a word")
+        return str(text)
 
     def number(self, token: Token, limit: int) -> int:
         if len(token) > len(str(limit)) or int(token) > limit:
@@ -110,7 +109,7 @@ class _Builder:
         else:
             place, label, *rest, _ = tree.children
             index = self.last_index = self.last_index + 1
-        fields = self.nodes[index] = {"index": index, "label": _words(label)}
+        fields = self.nodes[index] = {"index": index, "label": self.words(label)}
         self.places[index] = place
         for field in rest:
             if field.data in ("condition", "edge"):
@@ -129,7 +128,7 @@ class _Builder:
         if role == "option":
             fields["chooses"] = True
         if tree.data == "condition":
-            condition = Condition("property" if token == "<p>" else "class", _words(label), prefix == "<not>", role)
+            condition = Condition("property" if token == "<p>" else "class", self.words(label), prefix == "<not>", role)
             fields["conditions"] = (*fields.get("conditions", ()), condition)
             return
         index = fields["index"]
@@ -138,11 +137,11 @@ class _Builder:
         elif earlier := [edge for writer, edge, _ in self.written if writer == index]:
             other = earlier[-1].other_end(index)
         else:
-            self.fail(token, f"'{token} {_words(label)}' needs the node at its other end")
+            self.fail(token, f"'{token} {self.words(label)}' needs the node at its other end")
         if other == index:
             self.fail(token, "an edge cannot join a node to itself")
         subject, object_ = (index, other) if token == "<rp>" else (other, index)
-        self.written.append((index, Edge(subject, _words(label), object_, prefix == "<not>", role), token))
+        self.written.append((index, Edge(subject, self.words(label), object_, prefix == "<not>", role), token))
 
     def field(self, fields: dict[str, Any], tree: Any) -> None:
         token, *rest = tree.children
@@ -162,13 +161,13 @@ class _Builder:
                 number = self.number(rest.pop(), MAX_NUMBER) if rest[-1].type == "INT" else None
                 name, value = "quantifier", Quantifier(" ".join(rest), number)
             case "RANK":
-                name, value = "rank", Rank(_words(rest[0]), self.target(rest[1]) if rest[1:] else None)
+                name, value = "rank", Rank(self.words(rest[0]), self.target(rest[1]) if rest[1:] else None)
             case "QUERY" | "ODD":
-                name, value = token.type.lower(), _words(rest[0])
+                name, value = token.type.lower(), self.words(rest[0])
             case "SET_QUERY":
-                name, value = "set_query", SetQuery(str(rest[0]), _words(rest[1]) if rest[1:] else None)
+                name, value = "set_query", SetQuery(str(rest[0]), self.words(rest[1]) if rest[1:] else None)
             case "TWIN":
-                name, value = "twins", (*fields.pop("twins", ()), _words(rest[0]))
+                name, value = "twins", (*fields.pop("twins", ()), self.words(rest[0]))
             case "MEMBER":
                 name, value = "members", (*fields.pop("members", ()), self.target(rest[0]))
             case _:

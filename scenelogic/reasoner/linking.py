@@ -29,7 +29,9 @@ def link(graph: QuestionGraph, facts: SceneFacts) -> QuestionGraph:
     """
     edges = {_link_edge(edge, facts) for edge in graph.edges}
     nodes = (_as_plural(_link_node(node, facts), edges, facts) for node in graph.nodes)
-    return QuestionGraph(tuple(nodes), tuple(sorted(edges)))
+    linked = QuestionGraph(tuple(nodes), tuple(sorted(edges)))
+    # The same object is quicker to find in a cache than an equal one.
+    return graph if linked == graph else linked
 
 
 def _as_plural(node: Node, edges: set[Edge], facts: SceneFacts) -> Node:

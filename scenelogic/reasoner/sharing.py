@@ -40,8 +40,11 @@ def can_share(program: Program) -> bool:
     return all(map(_lift_topic, program.topics)) and _lift_rules(program.facts.rules) is not None
 
 
-def join(programs: Sequence[Program]) -> str:
-    """The programs must be able to share, and have one rule set. Each shown atom ends in its program's index."""
+def join(programs: Sequence[Program]) -> tuple[str, str]:
+    """The rules, and the scenes' own facts as a line for each atom. Each shown atom ends in its program's index.
+
+    The programs must be able to share, and have one rule set.
+    """
     sections = list(zip(*map(_sections, programs), strict=True))
     # One question asked of many scenes is stated once.
     alike = [len(programs) > 1 and section.count(section[0]) == len(section) for section in sections]
@@ -60,11 +63,12 @@ def join(programs: Sequence[Program]) -> str:
             parts.append(
                 f"{fact[:-2]},{_SCENE}) :- scene({_SCENE})." if name in plan.local else f"{fact[:-2]},{_EVERY})."
             )
-    read = plan.read
-    for index, facts in enumerate(own):
-        # A label never holds a line break, so only the end of a fact matches.
-        parts.append("\n".join([*(fact for name, fact in facts if name in read), ""]).replace(").\n", f",{index})."))
-    return "\n".join([*parts, plan.text])
+    # A label never holds a line break, so only the end of a fact matches.
+    atoms = (
+        "\n".join([*[fact for name, fact in facts if name in plan.read], ""]).replace(").\n", f",{index})\n")
+        for index, facts in enumerate(own)
+    )
+    return "\n".join([*parts, plan.text]), "".join(atoms)
 
 
 def _sections(program: Program) -> tuple[Sequence[str], ...]:

@@ -1,13 +1,16 @@
 """Run clingo on a program's text, and give the text of its models."""
 
+import os
+from tempfile import NamedTemporaryFile
+
 import clingo
 
 _QUIET = ["--warn=none"]
 
 
-def solve(program: str) -> list[str]:
-    """The models of a program without costs, two at most."""
-    return _models(_grounded(program, [*_QUIET, "--models=2"]), 2)
+def solve(program: str, atoms: str = "") -> list[str]:
+    """The models of a program without costs, two at most. `atoms` are further facts, a line for each atom."""
+    return _models(_grounded(program, [*_QUIET, "--models=2"], atoms), 2)
 
 
 def solve_for_disagreement(program: str) -> list[str]:
@@ -36,11 +39,28 @@ def solve_for_optimum(program: str) -> list[str]:
     return _models(control, 1)
 
 
-def _grounded(program: str, options: list[str]) -> clingo.Control:
+def _grounded(program: str, options: list[str], atoms: str = "") -> clingo.Control:
     control = clingo.Control(options)
+    if atoms:
+        _load_facts(control, atoms)
     control.add(program)
     control.ground()
     return control
+
+
+def _load_facts(control: clingo.Control, atoms: str) -> None:
+    """As the output statements of a ground program, facts load in less than half the time that they take as rules."""
+    statements = [b"4 %d %s 0" % (len(atom), atom) for atom in atoms.encode().split(b"\n")[:-1]]
+    try:
+        with NamedTemporaryFile(prefix="scenelogic", delete=False) as file:
+            file.write(b"\n".join([b"asp 1 0 0", *statements, b"0\n"]))
+    except OSError:  # clingo reads that format only from files, and there may be no place for one
+        control.add(atoms.replace("\n", "."))
+        return
+    try:
+        control.load(file.name)
+    finally:
+        os.unlink(file.name)
 
 
 def _models(control: clingo.Control, most: int) -> list[str]:

@@ -31,6 +31,11 @@ def _worker() -> "Worker":
     return Worker()
 
 
+def stop_solver() -> None:
+    """End the solver's process, if there is one. The next program that needs it starts another."""
+    _worker().close()
+
+
 def outcomes(program: Program, timeout: float) -> list[Outcome]:
     """One outcome for each question."""
     (found,) = solve_all([program], timeout)
@@ -95,14 +100,14 @@ def _solve_shared(programs: list[Program], here: bool, timeout: float) -> list[l
     """Nothing unless there is exactly one model, which shows that each scene has exactly one."""
     from scenelogic.reasoner.sharing import join
 
-    text = join(programs)
-    models = solve(text) if here else _solve_guarded(solve, text, programs[0].facts.rules, timeout)
+    texts = join(programs)
+    models = solve(*texts) if here else _solve_guarded(solve, texts, programs[0].facts.rules, timeout)
     return read_shared_outcomes(models[0], [program.questions for program in programs]) if len(models) == 1 else []
 
 
 def _solve_plain(program: Program, here: bool, timeout: float) -> list[Outcome]:
     text, rules = program.text(), program.facts.rules
-    models = solve(text) if here else _solve_guarded(solve_for_disagreement, text, rules, timeout)
+    models = solve(text) if here else _solve_guarded(solve_for_disagreement, [text], rules, timeout)
     if not models:
         raise RuleError(_contradiction(text, rules, timeout))
     first, *others = (read_outcomes(model, program.questions) for model in models)
@@ -116,14 +121,16 @@ def _solve_plain(program: Program, here: bool, timeout: float) -> list[Outcome]:
 
 def optimum(program: str, rules: RuleSet, timeout: float) -> str | None:
     """The text of a best model, if there is one."""
-    return next(iter(_solve_guarded(solve_for_optimum, program, rules, timeout)), None)
+    return next(iter(_solve_guarded(solve_for_optimum, [program], rules, timeout)), None)
 
 
-def _solve_guarded(function: Callable[[str], list[str]], program: str, rules: RuleSet, timeout: float) -> list[str]:
+def _solve_guarded(
+    function: Callable[..., list[str]], texts: Sequence[str], rules: RuleSet, timeout: float
+) -> list[str]:
     from scenelogic.reasoner.worker import Overrun
 
     try:
-        return _worker().solve(function, program, timeout)
+        return _worker().solve(function, texts, timeout)
     except Overrun as overrun:
         error = TimedOut if overrun.expired else RuleError
         if rules.files:

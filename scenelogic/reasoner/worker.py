@@ -5,7 +5,7 @@ import json
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from scenelogic.reasoner import solver
@@ -32,7 +32,7 @@ class Worker:
         self._lock = threading.Lock()
         atexit.register(self.close)
 
-    def solve(self, function: Callable[[str], list[str]], program: str, timeout: float) -> list[str]:
+    def solve(self, function: Callable[..., list[str]], texts: Sequence[str], timeout: float) -> list[str]:
         """Call one of the solver module's functions."""
         with self._lock:
             process = self._process = self._process or _start()
@@ -42,13 +42,13 @@ class Worker:
             reply = b""
             try:
                 with suppress(BrokenPipeError):
-                    process.stdin.write(json.dumps([function.__name__, program]).encode() + b"\n")
+                    process.stdin.write(json.dumps([function.__name__, *texts]).encode() + b"\n")
                     process.stdin.flush()
                 reply = process.stdout.readline()
                 expired = timer.finished.wait(0 if reply else 0.05)
             finally:
                 timer.cancel()
-                self._solved += len(program)
+                self._solved += sum(map(len, texts))
                 if not reply or self._solved > _CHARACTERS_PER_WORKER:
                     self.close()
         if not reply.endswith(b"\n"):
@@ -87,9 +87,9 @@ def serve() -> None:
             resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
     print(flush=True)
     for line in sys.stdin.buffer:
-        function, program = json.loads(line)
+        function, *texts = json.loads(line)
         try:
-            reply = getattr(solver, function)(program)
+            reply = getattr(solver, function)(*texts)
         except RuntimeError as error:  # clingo's own; running out of memory ends the process
             reply = f"an error in clingo ({error})"
         print(json.dumps(reply), flush=True)

@@ -5,8 +5,9 @@
 % mentions(Question,Concept)      class(Label), property(Label), type(Label), relation(Label) or scale(Label)
 % covered(Concept)                some source of facts covers the concept
 % counted(Node)                   the answer rests on how many objects fit Node
-% reported(Node)                  the result lists all that fits Node; other nodes list what supports their parent
-#defined formula/2. #defined covered/1. #defined counted/1. #defined spelt/3. #defined mentions/2.
+% reported(Node)                  the result lists all that fits Node or a referent; others list what supports their parent
+#defined formula/2. #defined covered/1. #defined counted/1. #defined reported/1. #defined spelt/3.
+#defined mentions/2.
 
 query(Reading,Query) :- complete(Question,Reading), asks(Question,_,Query).
 weighs(Reading,Formula) :- complete(Question,Reading), formula(Question,Formula).
@@ -36,6 +37,7 @@ settled(Question,Value) :- offered(Question,Value), not problem(Question,_,_).
 result(Question,Value) :- settled(Question,Value), not spelt(Question,Value,_).
 
 bound(Node,Object) :- reported(Node), fits(_,Node,Object).
+bound(Node,Object) :- reading(_,_,pick(Node,Object,_)).
 bound(Child,Other) :-
     bound(Node,Object), step(Node,_,some(Test,Child)), pair(Object,Test,Other), binds(_,Child,Other).
 bound(Member,Object) :- bound(Node,Object), includes(Node,Member), binds(_,Member,Object).

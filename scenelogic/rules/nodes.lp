@@ -10,7 +10,8 @@
 #defined undecided/2.
 
 % One test after another, which grounds several times faster than a condition over all of them.
-qualifies(Node,0,Object) :- node(Node,Class), class(Object,Class).
+qualifies(Node,0,Object) :- node(Node,Class), not requires(Node,0,_), class(Object,Class).
+qualifies(Node,1,Object) :- requires(Node,0,Test), passes(Object,Test), node(Node,Class), class(Object,Class).
 qualifies(Node,Position+1,Object) :- qualifies(Node,Position,Object), requires(Node,Position,Test), passes(Object,Test).
 barred(Node,Object) :- forbids(Node,Test), passes(Object,Test).
 barred(Node,Object) :- forbids(Node,Test), undecided(Object,Test).
