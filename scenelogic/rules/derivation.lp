@@ -5,6 +5,8 @@
 % premise(Rule,Instance,Fact)       ... from this fact, or from no(Fact)
 #defined given/1. #defined fired/3. #defined premise/3. #defined type_of/2. #defined annotated/1.
 
+reads_pairs.
+
 holds(attribute(Object,Type,Value)) :- attribute(Object,Type,Value).
 holds(class(Object,Class)) :- class(Object,Class).
 holds(relation(Subject,Relation,Object)) :- relation(Subject,Relation,Object).

@@ -3,7 +3,7 @@
 % annotated(Relation)    the source records this relation, so geometry keeps out of it
 % sparse(Relation)       the source records it for some pairs; geometry decides the other pairs
 % recorded(Object,Other) the source has such an edge between the two
-#defined annotated/1. #defined sparse/1. #defined recorded/2. #defined redefined/1.
+#defined annotated/1. #defined sparse/1. #defined recorded/2. #defined redefined/1. #defined reads_pairs/0.
 
 compares("left",across,-1). compares("right",across,1). compares("front",depth,-1). compares("behind",depth,1).
 compares("larger",size,1). compares("smaller",size,-1). compares("taller",height,1). compares("shorter",height,-1).
@@ -18,6 +18,19 @@ relation(Subject,Relation,Object) :-
     compares(Relation,Measure,Sign), not overruled(Relation), wanted(Node,Relation,Child),
     eligible(Node,Subject), measure(Subject,Measure,Value), eligible(Child,Object), measure(Object,Measure,Other),
     Sign*Value > Sign*Other.
+
+% Half of all pairs lie in a direction, so a plain link goes without them unless another file reads_pairs.
+ordering(is(Relation),Measure,Sign;has(Relation),Measure,-Sign) :-
+    compares(Relation,Measure,Sign), not annotated(Relation), not reads_pairs.
+direct(Node,Test,Child,Measure,Sign) :- step(Node,_,some(Test,Child)), ordering(Test,Measure,Sign).
+level(Node,Test,Child,Object,Sign*Value) :-
+    direct(Node,Test,Child,Measure,Sign), eligible((Node;Child),Object), measure(Object,Measure,Value).
+meets(Reading,some(Test,Child),Object) :-
+    direct(Node,Test,Child,_,_), binds(Reading,Child,Other), level(Node,Test,Child,Other,Lower),
+    eligible(Node,Object), level(Node,Test,Child,Object,Higher), Higher > Lower.
+bound(Child,Other) :-
+    direct(Node,Test,Child,_,_), bound(Node,Object), level(Node,Test,Child,Object,Higher),
+    binds(_,Child,Other), level(Node,Test,Child,Other,Lower), Higher > Lower.
 
 % Annotators leave out pairs that overlap much, so the fallback asks that neither box reach the other's centre.
 across(Node,Child) :- sparse("left"), wanted(Node,"left",Child).

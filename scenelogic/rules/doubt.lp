@@ -11,6 +11,8 @@
 #defined type_of/2. #defined decided/1. #defined partial/1. #defined exhaustive/1. #defined selector/2.
 #defined sketchy/1. #defined denies/2. #defined unrelated/3. #defined flanked/3. #defined move/3. #defined likened/3. #defined whole_scene/1.
 
+reads_pairs.
+
 subject(Node,Object) :- node(Node,Class), class(Object,Class).
 subject(Node,Object) :- node(Node,Class), undecided(Object,class(Class)).
 tests(Node,Test) :- requires(Node,_,Test).

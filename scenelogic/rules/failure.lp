@@ -1,6 +1,8 @@
 % Failures, only with --full: which requirement removed which objects, and what holds instead.
 #defined type_of/2.
 
+reads_pairs.
+
 stuck(Question,Node) :- stage(Node,Question,_), read_as(Node,_), not fits(_,Node,_), not includes(Node,option(_,_)).
 
 % removed(Question,Node,Requirement,Object)

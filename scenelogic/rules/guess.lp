@@ -5,6 +5,8 @@
 #defined usual/4. #defined recorded/2. #defined sparse/1. #defined open/3. #defined named_by/2. #defined plural/1.
 #defined wording/2.
 
+reads_pairs.
+
 chosen(Reading,Node,Object) :- complete(_,Reading), referent(Node,_,_), binds(Reading,Node,Object).
 
 weight(Reading,exact(Node),2) :- chosen(Reading,Node,Object), node(Node,Class), name(Object,Class).

@@ -7,7 +7,7 @@
 % includes(Node,Member)          a super node's member, for the step included(Node)
 % part_of(Part,Node)             Part is a claim or an option about the objects of Node
 #defined node/2. #defined requires/3. #defined forbids/2. #defined step/3. #defined includes/2. #defined part_of/2.
-#defined undecided/2.
+#defined undecided/2. #defined direct/5.
 
 % One test after another, which grounds several times faster than a condition over all of them.
 qualifies(Node,0,Object) :- node(Node,Class), not requires(Node,0,_), class(Object,Class).
@@ -15,7 +15,10 @@ qualifies(Node,1,Object) :- requires(Node,0,Test), passes(Object,Test), node(Nod
 qualifies(Node,Position+1,Object) :- qualifies(Node,Position,Object), requires(Node,Position,Test), passes(Object,Test).
 barred(Node,Object) :- forbids(Node,Test), passes(Object,Test).
 barred(Node,Object) :- forbids(Node,Test), undecided(Object,Test).
-candidate(Node,Object) :- qualifies(Node,Position,Object), not requires(Node,Position,_), not barred(Node,Object).
+% Two rules, so that candidates stay facts where the tests depend on relations.
+candidate(Node,Object) :- qualifies(Node,Position,Object), not requires(Node,Position,_), not forbids(Node,_).
+candidate(Node,Object) :-
+    forbids(Node,_), qualifies(Node,Position,Object), not requires(Node,Position,_), not barred(Node,Object).
 
 % Keeping to the objects that survived so far makes a tree of nodes polynomial.
 survives(Reading,Node,0,Object) :- read_as(Node,Reading), candidate(Node,Object).
@@ -31,7 +34,7 @@ meets(Reading,included(Node),Object) :- binds(Reading,Member,Object), includes(N
 % Tests and relations are derived only between the eligible objects of two nodes that a link joins.
 link(Node,Test,Child) :- step(Node,_,some(Test,Child)).
 eligible(Node,Object) :- candidate(Node,Object).
-tried(Node,Test,Child) :- link(Node,Test,Child).
+tried(Node,Test,Child) :- link(Node,Test,Child), not direct(Node,Test,Child,_,_).
 wanted(Node,Relation,Child) :- tried(Node,is(Relation),Child).
 wanted(Child,Relation,Node) :- tried(Node,has(Relation),Child).
 
