@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from conftest import KITCHEN, ROOT, blocks
 
-from scenelogic import Coverage, Job, ScenelogicError, ask, batch, perceive
+from scenelogic import Coverage, Engine, Job, ScenelogicError, ask, batch, perceive
 
 PACKS = ROOT / "examples" / "rules"
 ROW = blocks("large red metal cube", "small blue rubber sphere", "small green metal cylinder")
@@ -123,3 +123,8 @@ def test_terms_of_several_words_and_other_languages(write):
     }
     results = batch([Job(ROW, question) for question in expected], rules=write("terms.lp", TERMS))
     assert dict(zip(expected, (result.answer for result in results), strict=True)) == expected
+
+
+def test_pools_that_multiply_past_the_limit_are_refused(write):
+    with pytest.raises(ScenelogicError, match="limit of 20,000 rules"):
+        Engine(write("pools.lp", f"p({','.join(['(1;2)'] * 40)})."))

@@ -44,7 +44,8 @@ def _shown(term: Atom) -> str:
 def derive(graph: QuestionGraph, facts: SceneFacts, timeout: float) -> tuple[Step, ...]:
     """One step for each object that a node is bound to."""
     lines = [f"given({term_text(atom)})." for atom in facts.atoms() if atom[0] != "score"]
-    program = assemble(facts, [graph], ["derivation"], [*lines, *facts.rules.tracing])
+    lines += [rule for tracing in facts.rules.tracing for rule in tracing()]
+    program = assemble(facts, [graph], ["derivation"], lines)
     (outcome,) = outcomes(program, timeout)
     proofs = _Proofs(outcome.details, facts)
     phrases = Phrases(graph)

@@ -7,8 +7,9 @@ from clingo.ast import AST, ASTType
 
 from scenelogic.grammar.facts import Concept
 from scenelogic.grammar.terms import concept_term, quote
-from scenelogic.reasoner.rule_files import PREDICATES, atoms, derived_atoms, read_atoms_of, signature, text_of, walk
+from scenelogic.reasoner.rule_files import PREDICATES
 from scenelogic.reasoner.rule_set import HELPER_PREFIX, VIOLATION
+from scenelogic.reasoner.rule_trees import arguments, atoms, derived_atoms, read_atoms_of, signature, text_of, walk
 
 _AT_LEAST = (ast.ComparisonOperator.LessThan, ast.ComparisonOperator.LessEqual)
 
@@ -33,7 +34,7 @@ class Doubts:
         yield from crowds
         for head in self.heads:
             concepts = self.concepts(head, False)
-            if signature(head) not in PREDICATES and len(head.arguments) == 1:
+            if signature(head) not in PREDICATES and len(arguments(head)) == 1:
                 yield f"conceivably(Object,{concept_term(*concepts[0])}) :- {HELPER_PREFIX}{head.name}(Object)."
             for concept in [*concepts, *([self.check] if VIOLATION in concepts else [])]:
                 for subject in _subjects(head) or ["Any"]:
@@ -50,7 +51,7 @@ class Doubts:
             body.append(f"not counts_crowd({self.number})")
         for head in derived_atoms(self.rule):
             if signature(head) == (f"{HELPER_PREFIX}violation", 2):
-                message, subject = head.arguments
+                message, subject = arguments(head)
                 yield f"accuses({self.number},{message},{subject}) :- {'; '.join([str(head), *body])}."
 
     def _gaps(self, bound: set[str] | None) -> Iterator[str]:
@@ -63,7 +64,7 @@ class Doubts:
         for atom in self.read:
             for kind, label in self.concepts(atom, True):
                 if kind == "relation":
-                    yield f"unrelated({named(atom.arguments[0])},{quote(label)},{named(atom.arguments[2])})"
+                    yield f"unrelated({named(arguments(atom)[0])},{quote(label)},{named(arguments(atom)[2])})"
                 elif kind not in ("predicate", "setting"):
                     for subject in _subjects(atom) or ["_"]:
                         kept = subject if bound is None or subject in bound else "_"
@@ -71,15 +72,15 @@ class Doubts:
 
     def _guards(self) -> Iterator[str]:
         for atom in filter(_is_plain, self.positive):
-            labels = [text_of(argument) for argument in atom.arguments]
+            labels = [text_of(argument) for argument in arguments(atom)]
             if atom.name in ("class", "name", "attribute") and labels[-1] is not None:
                 kind = PREDICATES[signature(atom)][-1] or ""
-                yield f"conceivably({atom.arguments[0]},{concept_term(kind, labels[-1])})"
+                yield f"conceivably({arguments(atom)[0]},{concept_term(kind, labels[-1])})"
             elif atom.name == "relation" and labels[1] is not None:
-                yield f"conceivably({','.join(map(str, atom.arguments))})"
+                yield f"conceivably({','.join(map(str, arguments(atom)))})"
             elif atom.name.startswith(HELPER_PREFIX) and len(labels) == 1 and _subjects(atom):
                 helper = concept_term("helper", f"{atom.name.removeprefix(HELPER_PREFIX)}/1")
-                yield f"conceivably({atom.arguments[0]},{helper})"
+                yield f"conceivably({arguments(atom)[0]},{helper})"
 
     def _crowds(self, tally: AST) -> Iterator[str]:
         """A count that takes in a group is not known, unless the rule reads group/1 itself."""
@@ -102,7 +103,7 @@ def _is_positive(literal: AST) -> bool:
 
 
 def _is_plain(atom: AST) -> bool:
-    return all(argument.ast_type in (ASTType.Variable, ASTType.SymbolicTerm) for argument in atom.arguments)
+    return all(argument.ast_type in (ASTType.Variable, ASTType.SymbolicTerm) for argument in arguments(atom))
 
 
 def _is_tally(node: AST) -> bool:
@@ -121,9 +122,9 @@ def _is_lower_bound(literal: AST) -> bool:
 
 def _subjects(atom: AST) -> list[str]:
     """The variables that may name the object that an atom speaks of."""
-    arguments = list(atom.arguments)
+    terms = list(arguments(atom))
     if signature(atom) in PREDICATES:
-        del arguments[1:]
+        del terms[1:]
     elif signature(atom) == ("violation", 2):
-        del arguments[0]
-    return [a.name for a in arguments if a.ast_type == ASTType.Variable and a.name != "_"]
+        del terms[0]
+    return [a.name for a in terms if a.ast_type == ASTType.Variable and a.name != "_"]

@@ -14,9 +14,21 @@ from clingo.ast import AST, ASTType
 from scenelogic.errors import RuleError, SourceError
 from scenelogic.files import decoding, opened
 from scenelogic.reasoner.rule_set import RuleFile
+from scenelogic.reasoner.rule_trees import (
+    arguments,
+    atoms,
+    derived_atoms,
+    expansions,
+    label_fact,
+    read_atoms_of,
+    signature,
+    text_of,
+)
 
 MAX_BYTES = 1024**2
 MAX_DEPTH = 50
+# With pools written out.
+MAX_RULES = 20_000
 
 # The predicates that rules share with the engine, and the kind of label in each argument.
 PREDICATES: dict[tuple[str, int], tuple[str | None, ...]] = {
@@ -50,43 +62,6 @@ class Statement:
     def place(self, node: AST | None = None) -> str:
         begin = (node or self.tree).location.begin
         return f"{self.path}:{begin.line}:{begin.column}"
-
-
-def walk(node: AST) -> Iterator[AST]:
-    yield node
-    for key in node.child_keys:
-        child = getattr(node, key)
-        for item in [child] if isinstance(child, AST) else child or ():
-            yield from walk(item)
-
-
-def atoms(node: AST) -> Iterator[AST]:
-    """The predicate applications under a node, as function terms."""
-    for part in walk(node):
-        if part.ast_type == ASTType.SymbolicAtom:
-            term = part.symbol
-            yield term.argument if term.ast_type == ASTType.UnaryOperation else term
-
-
-def signature(atom: AST) -> tuple[str, int]:
-    return atom.name, len(atom.arguments)
-
-
-def derived_atoms(rule: AST) -> list[AST]:
-    """The atoms that a statement may derive."""
-    if rule.ast_type != ASTType.Rule:
-        return []
-    head = rule.head
-    if head.ast_type == ASTType.Literal:
-        return list(atoms(head))
-    elements = [e.condition if head.ast_type == ASTType.HeadAggregate else e for e in head.elements]
-    return [atom for element in elements for atom in atoms(element.literal)]
-
-
-def read_atoms_of(rule: AST) -> list[AST]:
-    """The atoms that a statement reads."""
-    heads = [head.location for head in derived_atoms(rule)]
-    return [atom for atom in atoms(rule) if atom.location not in heads]
 
 
 def rule_paths(paths: Iterable[Path]) -> list[Path]:
@@ -133,6 +108,11 @@ def _parse(path: Path, data: bytes) -> list[Statement]:
     messages: list[str] = []
     try:
         ast.parse_string(text, trees.append, logger=lambda _, message: messages.append(message))
+        if (
+            sum(expansions(tree) if ";" in text else 1 for tree in trees if tree.ast_type != ASTType.Comment)
+            > MAX_RULES
+        ):
+            raise RuleError(f"{path} has more than the limit of {MAX_RULES:,} rules, with its pools (a;b) written out.")
         # Grounding no part at all still checks that each rule is safe.
         control = clingo.Control(logger=lambda _, message: messages.append(message))
         with ast.ProgramBuilder(control) as builder:
@@ -189,9 +169,7 @@ def _faults(statements: list[Statement]) -> Iterator[str]:
     trees = [statement.tree for statement in statements]
     defined = {*PREDICATES, *(signature(atom) for tree in trees for atom in derived_atoms(tree))}
     defined |= {(tree.name, tree.arity) for tree in trees if tree.ast_type == ASTType.Defined}
-    read = {
-        signature(atom) for tree in trees for atom in atoms(tree) if not any(atom == d for d in derived_atoms(tree))
-    }
+    read = {signature(atom) for tree in trees for atom in read_atoms_of(tree)}
     constants = {tree.name for tree in trees if tree.ast_type == ASTType.Definition}
     shared = dict(PREDICATES.keys())
     for statement in statements:
@@ -210,28 +188,10 @@ def _faults(statements: list[Statement]) -> Iterator[str]:
             elif name not in shared and (name, arity) not in read:
                 for meant in difflib.get_close_matches(name, [n for n in shared if shared[n] == arity], 1, 0.8):
                     yield f"{place}: nothing reads '{name}/{arity}'. Did you mean '{meant}/{arity}'?"
-            for kind, argument in zip(PREDICATES.get((name, arity), ()), atom.arguments, strict=False):
+            for kind, argument in zip(PREDICATES.get((name, arity), ()), arguments(atom), strict=False):
                 if kind and argument.ast_type != ASTType.Variable and text_of(argument) is None:
                     label = str(argument).strip("()")
                     if label not in constants:
                         yield f'{statement.place(argument)}: the label {label} must be quoted. Write "{label}".'
             if name == "synonym" and any(atom == d for d in derived_atoms(tree)) and not label_fact(tree):
                 yield f"{place}: a synonym must be a plain fact of two labels."
-
-
-def text_of(term: AST) -> str | None:
-    """The text of a string constant."""
-    if term.ast_type == ASTType.SymbolicTerm and term.symbol.type == clingo.SymbolType.String:
-        return str(term.symbol.string)
-    return None
-
-
-def label_fact(tree: AST) -> tuple[str, str, str] | None:
-    """The predicate and labels of a fact such as is_a("pony","horse")."""
-    if tree.ast_type != ASTType.Rule or tree.body or tree.head.ast_type != ASTType.Literal:
-        return None
-    for atom in atoms(tree.head):
-        labels = [text_of(argument) for argument in atom.arguments]
-        if len(labels) == 2 and labels[0] is not None and labels[1] is not None:
-            return atom.name, labels[0], labels[1]
-    return None

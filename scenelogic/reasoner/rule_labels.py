@@ -4,7 +4,8 @@ from collections.abc import Hashable
 
 from clingo.ast import AST, ASTType
 
-from scenelogic.reasoner.rule_files import PREDICATES, Statement, atoms, signature, text_of, walk
+from scenelogic.reasoner.rule_files import PREDICATES, Statement
+from scenelogic.reasoner.rule_trees import arguments, atoms, signature, text_of, walk
 
 
 class LabelFlow:
@@ -20,7 +21,7 @@ class LabelFlow:
         for number, statement in enumerate(statements):
             for atom in atoms(statement.tree):
                 shared = PREDICATES.get(signature(atom))
-                for position, argument in enumerate(atom.arguments):
+                for position, argument in enumerate(arguments(atom)):
                     if shared is None:
                         self._join(self._key(number, argument), (signature(atom), position))
                     elif kind := shared[position]:

@@ -1,5 +1,6 @@
 """The RuleSet type: a user's rules as they enter a program."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -38,5 +39,5 @@ class RuleSet:
     places: dict[int, str] = field(default_factory=dict)
     # Each constraint's text, and a text that lets it be violated, to find which one a scene breaks.
     constraints: dict[str, str] = field(default_factory=dict)
-    # Rules that record when each of the user's fires, which derivation.lp reads.
-    tracing: list[str] = field(default_factory=list)
+    # For each of the user's rules, a function for those that record when it fires, which derivation.lp reads.
+    tracing: list[Callable[[], Iterable[str]]] = field(default_factory=list)

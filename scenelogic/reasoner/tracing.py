@@ -7,7 +7,7 @@ from clingo import ast
 from clingo.ast import AST, ASTType
 
 from scenelogic.grammar.terms import quote
-from scenelogic.reasoner.rule_files import derived_atoms, walk
+from scenelogic.reasoner.rule_trees import derived_atoms, walk
 
 
 class _NameAnonymous(ast.Transformer):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import clingo
@@ -14,19 +15,18 @@ from scenelogic.grammar.terms import comment, concept_term
 from scenelogic.knowledge.lexicon import Lexicon, lexicon
 from scenelogic.reasoner.linking import canonical_label
 from scenelogic.reasoner.rule_doubts import Doubts
-from scenelogic.reasoner.rule_files import (
-    PREDICATES,
-    Statement,
+from scenelogic.reasoner.rule_files import PREDICATES, Statement, read_statements
+from scenelogic.reasoner.rule_labels import LabelFlow
+from scenelogic.reasoner.rule_set import HELPER_PREFIX, VIOLATION, RuleFile, RuleSet
+from scenelogic.reasoner.rule_trees import (
+    arguments,
     atoms,
     derived_atoms,
     label_fact,
     read_atoms_of,
-    read_statements,
     signature,
     text_of,
 )
-from scenelogic.reasoner.rule_labels import LabelFlow
-from scenelogic.reasoner.rule_set import HELPER_PREFIX, VIOLATION, RuleFile, RuleSet
 from scenelogic.reasoner.tracing import tracing_rules
 
 _KEPT = (ASTType.Rule, ASTType.Minimize, ASTType.Defined)
@@ -96,7 +96,11 @@ class _Compiler:
 
     def compile(self) -> RuleSet:
         constants = _Constants(self.written)
-        statements = [Statement(s.path, constants(s.tree)) for s in self.written if s.tree.ast_type in _KEPT]
+        statements = [
+            Statement(s.path, constants(s.tree)) if constants.values else s
+            for s in self.written
+            if s.tree.ast_type in _KEPT
+        ]
         self.flow = LabelFlow(statements)
         pairs = [fact for statement in statements if (fact := label_fact(statement.tree))]
         self.words = lexicon(self.domain).extended(
@@ -106,7 +110,7 @@ class _Compiler:
                 label
                 for number, statement in enumerate(statements)
                 for atom in derived_atoms(statement.tree)
-                for kind, argument in zip(PREDICATES.get(signature(atom), ()), atom.arguments, strict=False)
+                for kind, argument in zip(PREDICATES.get(signature(atom), ()), arguments(atom), strict=False)
                 for label in (self.flow.labels(number, argument) if kind else ())
             ],
         )
@@ -122,7 +126,7 @@ class _Compiler:
         heads = derived_atoms(tree)
         rules.places[number] = place
         rules.lines += [comment(place), str(rewritten)]
-        rules.tracing += tracing_rules(number, rewritten)
+        rules.tracing.append(partial(tracing_rules, number, rewritten))
         if tree.ast_type == ASTType.Rule and not heads:
             body = "; ".join(map(str, rewritten.body)) or "#true"
             rules.constraints[str(rewritten)] = f"{{ violated({number}) }}. :- {body}; not violated({number})."
@@ -152,7 +156,7 @@ class _Compiler:
     def labels(self, number: int, atom: AST, position: int) -> list[str]:
         kind = PREDICATES[signature(atom)][position] or ""
         return [
-            canonical_label(self.words, kind, label) for label in self.flow.labels(number, atom.arguments[position])
+            canonical_label(self.words, kind, label) for label in self.flow.labels(number, arguments(atom)[position])
         ]
 
     def concepts(self, number: int, atom: AST, reading: bool) -> list[Concept]:
@@ -170,7 +174,7 @@ class _Compiler:
                 values = [("property", label) for label in self.labels(number, atom, arity - 1)]
                 if name == "scene_attribute" and reading:
                     return [("setting", label) for _, label in types]
-                open_ended = text_of(atom.arguments[-1]) is None
+                open_ended = text_of(arguments(atom)[-1]) is None
                 return values + types if open_ended or not reading else values
             case "box" | "position" | "image" | "score":
                 return [("predicate", name)]
