@@ -11,7 +11,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from functools import cache, cached_property, wraps
 from typing import Any, TypeVar
 
@@ -229,6 +229,15 @@ class Lexicon:
     def values(self, property_type: str) -> tuple[str, ...]:
         """The canonical values of an attribute type."""
         return self._own.values.get(property_type, ())
+
+    def narrowest_types(self, types: Collection[str]) -> set[str]:
+        """Without each type that has all the values of another one, and more.
+
+        >>> lexicon().narrowest_types(lexicon().types("sitting"))
+        {'pose'}
+        """
+        values = {type_: set(self.values(type_)) for type_ in types} if len(types) > 1 else {}
+        return set(types) - {wide for wide in values if any(own and own < values[wide] for own in values.values())}
 
     def attribute_types(self) -> tuple[str, ...]:
         """The types whose values are alternatives, sorted. That is all but "other"."""

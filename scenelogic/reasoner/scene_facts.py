@@ -55,7 +55,8 @@ class SceneFacts:
 
     def types_of(self, value: str) -> set[str]:
         rules = self.rules
-        return {*rules.words.types(value), *self.value_types.get(value, ()), *rules.value_types.get(value, ())}
+        types = {*rules.words.types(value), *self.value_types.get(value, ()), *rules.value_types.get(value, ())}
+        return rules.words.narrowest_types(types)
 
     def uses(self, word: str) -> bool:
         """Whether the scene or the rules have this word in a label, so that it is no typo."""
