@@ -339,7 +339,8 @@ class Engine:
         failed, is_render = task.end, task.facts.scene.domain == "clevr"
         if not (task.graph and isinstance(failed, Result) and failed.status in ("false_premise", "ambiguous")):
             return
-        if (guess or is_render) and (edited := repair(task.graph, task.facts, self.timeout)):
+        photographed = guess and not is_render and self.image(task.job) is not None
+        if (guess or is_render) and (edited := repair(task.graph, task.facts, self.timeout, photographed=photographed)):
             task.facts = self._facts(edited.scene)
             self._solve([task], full)
             if isinstance(task.end, Result) and task.end.answer:

@@ -11,9 +11,9 @@ from PIL import Image
 
 from scenelogic.errors import ModelError
 from scenelogic.perception import perceive
-from scenelogic.perception.detector import REPOSITORY, is_duplicate, network_path
+from scenelogic.perception.detector import REPOSITORY, network_path, scene_of
 from scenelogic.perception.detector_export import export_detector
-from scenelogic.scenes.scene import SceneObject
+from scenelogic.scenes.scene import Attribute, SceneObject
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 COFFEE = EXAMPLES / "coffee.jpg"
@@ -67,12 +67,17 @@ def test_a_photograph_on_grey_is_not_taken_for_a_render(tmp_path: Path) -> None:
     assert perceive(tmp_path / "studio.png").domain == "everyday"
 
 
-def test_a_second_box_on_one_thing_is_a_duplicate() -> None:
-    car = SceneObject("0", "car", box=(0, 0, 100, 100))
-    assert is_duplicate("car", (10, 0, 100, 90), car)
-    assert is_duplicate("truck", (1, 1, 100, 100), car)
-    assert not is_duplicate("car", (50, 0, 100, 100), car)
-    assert not is_duplicate("person", (10, 0, 100, 90), car)
+def test_a_second_box_on_one_thing_is_dropped_or_becomes_another_name() -> None:
+    boxes = [
+        ("truck", (1, 1, 100, 100), 0.85),
+        ("car", (0, 0, 100, 100), 0.99),
+        ("car", (10, 0, 100, 90), 0.95),
+        ("car", (50, 0, 100, 100), 0.95),
+        ("person", (10, 0, 100, 90), 0.9),
+    ]
+    scene = scene_of([SceneObject("", name, box=box, score=score) for name, box, score in boxes], (200, 100), [])
+    assert [item.name for item in scene.objects] == ["car", "person", "car"]
+    assert scene.objects[0].alternatives == (Attribute("truck", "name", 0.85),)
 
 
 def test_a_missing_extra_gives_the_install_command(monkeypatch: pytest.MonkeyPatch) -> None:

@@ -14,6 +14,7 @@ from PIL import Image, ImageDraw
 import scenelogic
 from scenelogic import Engine, Job, ScenelogicError
 from scenelogic.perception.cache import cache_folder
+from scenelogic.perception.detector import network_path
 from scenelogic.perception.guesser import SMOLVLM
 from scenelogic.perception.regions.encoder import NAME
 
@@ -53,7 +54,7 @@ def ask_afresh(cache, *graphs, **variables):
 
 
 def cache_with(folder, models, *names):
-    for name in ("detr-resnet-50.onnx", *(f"{NAME}/{name}" for name in names)):
+    for name in (network_path().name, *(f"{NAME}/{name}" for name in names)):
         (folder / "models" / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / "models" / name).symlink_to(models / name)
     return folder
@@ -70,7 +71,7 @@ def cache_with(folder, models, *names):
         (ASTRONAUT, "( woman <the> <is> <p> smiling )", "yes"),
         (ASTRONAUT, "( flag <the> <is> <rp> left ( woman <the> ) )", "yes"),
         (ASTRONAUT, "( person <the> <is> <rp> in front of ( flag <the> ) )", "yes"),
-        (ASTRONAUT, "( person <the> <is> <p> juggling )", "no"),
+        (ASTRONAUT, "( person <the> <is> <p> kayaking )", "no"),
         (CAT, "( cat <F> color )", "brown"),
         (CAT, "( cat <the> <is> <p> blue )", "no"),
         (CAT, "( cat <the> <is> <p> furry )", "yes"),
@@ -138,10 +139,15 @@ def test_perceive_reports_attributes_and_is_itself_a_source(write):
 
 
 def test_the_detectors_classes_and_geometry_need_no_encoder(tmp_path, models):
-    graphs = ("( cup <N> number )", "( spoon <the> <is> <rp> right ( cup ) )", "( dog <F> location )", "( blicket )")
+    graphs = (
+        "( cup <N> number )",
+        "( spoon <the> <is> <rp> right ( cup ) )",
+        "( cup <rp> on ( dining table ) )",
+        "( blicket )",
+    )
     run = ask_afresh(cache_with(tmp_path, models), *graphs)
     *results, imports_torch = run.stdout.splitlines()
-    assert [json.loads(line)["answer"] for line in results[:2]] == ["1", "yes"]
+    assert [json.loads(line)["answer"] for line in results[:3]] == ["1", "yes", "yes"]
     assert (run.stderr, imports_torch) == ("", "False")
     assert not (tmp_path / "models" / NAME).exists()
 

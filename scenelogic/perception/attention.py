@@ -2,22 +2,27 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scenelogic.grammar.graph import ANY_CLASS, QuestionGraph
+from scenelogic.grammar.graph import ANY_CLASS, QuestionGraph, SetQuery
 from scenelogic.knowledge.lexicon import Lexicon, lexicon
 from scenelogic.perception.cache import content_hash
 from scenelogic.perception.estimator import Estimator
 from scenelogic.perception.needs import RULES, Need, Needs, needs_of
+from scenelogic.perception.perceiver import glimpses
 from scenelogic.perception.plugins import estimates_of
-from scenelogic.perception.regions.words import is_new_activity, is_visual_class, tables, visual_types, visual_values
+from scenelogic.perception.regions.words import is_visual_class, is_visual_value, lineage, tables, visual_values
 from scenelogic.perception.senses import Senses
 from scenelogic.reasoner.rule_set import RuleSet
-from scenelogic.scenes.scene import Scene, SceneObject
+from scenelogic.scenes.detections import SAME_NAME_OVERLAP, overlap
+from scenelogic.scenes.scene import Doubt, Scene, SceneObject
 
 if TYPE_CHECKING:
     from scenelogic.perception.images import Picture
+
+_NEARLY_LISTED = 0.8
 
 
 def attend(
@@ -35,19 +40,39 @@ def attend(
     wanted = [(estimator, _take(estimator, needs, rules.words)) for estimator in senses.estimators]
     if scene.domain == "everyday" and annotated:
         scene = _with_missing_attributes(image, scene, needs, rules.words, guessing)
-    elif scene.domain == "everyday" and not _is_plain(needs, scene):
+    elif scene.domain == "everyday" and not _is_plain(needs, scene, guessing):
         from scenelogic.perception.regions.closer import CloserLook
         from scenelogic.perception.regions.view import view_of
+        from scenelogic.perception.runtime import one_thread
 
         if senses.detector and graph:
             from scenelogic.perception.detectors import detect_with
 
             scene = detect_with(image, senses, [need.label for need in needs.objects.values() if need.label])
-        scene = CloserLook(view_of(image), scene, graph or QuestionGraph(()), needs, guessing).scene()
+        weak = glimpses(image, senses.model) if guessing and not senses.detector else ()
+        with one_thread():
+            scene = CloserLook(view_of(image), scene, graph or QuestionGraph(()), needs, guessing, weak).scene()
+    if graph and scene.domain == "everyday" and not (annotated or guessing or senses.detector):
+        scene = _with_uncertain_counts(image, scene, graph, senses)
     for estimator, readers in wanted:
         if readers:
             scene = _with_estimates(image, scene, estimator, readers, rules.words)
     return scene
+
+
+def _with_uncertain_counts(image: Path, scene: Scene, graph: QuestionGraph, senses: Senses) -> Scene:
+    """Where the detector all but listed one more of a class, its count is wrong more often than not."""
+    counted = [node.label for node in graph.nodes if node.set_query == SetQuery("number") and node.label != ANY_CLASS]
+    doubts = [
+        Doubt("class", label)
+        for label in counted
+        for item in glimpses(image, senses.model)
+        if (item.score or 0) >= _NEARLY_LISTED
+        and (label in lineage(name := lexicon().noun(item.name)) or name in lineage(label))
+        and item.box
+        and not any(overlap(item.box, other.box) > SAME_NAME_OVERLAP for other in scene.objects if other.box)
+    ]
+    return replace(scene, doubts=tuple(dict.fromkeys([*scene.doubts, *doubts]))) if doubts else scene
 
 
 def _everything(senses: Senses) -> Needs:
@@ -68,20 +93,27 @@ def _take(estimator: Estimator, needs: Needs, words: Lexicon) -> list[Need]:
 
 
 def _reads_attributes(need: Need) -> bool:
-    # The location of an object is where it is, which boxes show.
-    types = [type_ for type_ in need.types if type_ != "location"]
-    return any(visual_types(value) or is_new_activity(value) for value in need.values) or any(map(visual_values, types))
+    return any(map(is_visual_value, need.values)) or any(map(visual_values, need.types))
 
 
-def _is_plain(needs: Needs, scene: Scene) -> bool:
+def _is_plain(needs: Needs, scene: Scene, guessing: bool) -> bool:
     """Whether the detector's classes and boxes are all that could be perceived of what is needed."""
-    categories = set(map(lexicon().noun, scene.coverage.classes))
+    categories = _nouns(scene.coverage.classes)
+    detected = {ANY_CLASS, *(name for item in scene.objects for name in lineage(lexicon().noun(item.name)))}
     for need in needs.objects.values():
-        names = {need.label or ANY_CLASS, *need.classes} - categories
-        if need.named or need.open or _reads_attributes(need) or any(map(is_visual_class, names)):
+        names = {need.label or ANY_CLASS, *need.classes}
+        if need.named or need.open or _reads_attributes(need) or any(map(is_visual_class, names - categories)):
             return False
-    reads_setting = _reads_attributes(needs.setting) or "location" in needs.setting.types
+        # A guess may overrule the detector, and has a value for any word.
+        if guessing and (need.values or need.types or (names & categories) - detected):
+            return False
+    reads_setting = needs.setting.values or needs.setting.types
     return not reads_setting and all(name in tables()["relations"]["geometric"] for _, name, _ in needs.relations)
+
+
+@lru_cache(maxsize=16)
+def _nouns(labels: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(lexicon().noun, labels))
 
 
 def _fits(scene: Scene, words: Lexicon) -> Callable[[int, Need], bool]:
@@ -113,8 +145,10 @@ def _with_missing_attributes(image: Path, scene: Scene, needs: Needs, words: Lex
                 reading.add(need)
         if not item.box:
             return item
-        region = Region(view, lexicon().noun(item.name), edges_of(item.box, scene.size or view.picture.size), 1, item)
-        return describe(item, region, reading, guessing)
+        edges = edges_of(item.box, scene.size or view.picture.size)
+        region = Region(view, lexicon().noun(item.name), edges, 1, item, prominent=True)
+        # Annotations are never repaired.
+        return replace(describe(item, region, reading, guessing), alternatives=item.alternatives)
 
     return replace(scene, objects=tuple(described(index, item) for index, item in enumerate(scene.objects)))
 

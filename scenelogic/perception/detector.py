@@ -1,5 +1,6 @@
 """The instances in a photograph, found by DETR."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from PIL import Image
 from scenelogic.perception.cache import cache_folder
 from scenelogic.perception.images import Picture
 from scenelogic.perception.runtime import load_network
-from scenelogic.scenes.scene import Box, Coverage, Scene, SceneObject
+from scenelogic.scenes.detections import originals
+from scenelogic.scenes.scene import Attribute, Coverage, Scene, SceneObject
 
 REPOSITORY = "facebook/detr-resnet-50"
 # The checkpoint also lists "hat", "window" and eight more labels that COCO never annotated. It cannot find those, so
@@ -19,17 +21,21 @@ CATEGORIES = msgspec.json.decode(
     (Path(__file__).parent / "data/coco_categories.json").read_bytes(), type=dict[int, str]
 )
 SHORT_SIDE, LONG_SIDE = 600, 1000
-MIN_SCORE = 0.8
-# Two boxes that overlap this much (intersection over union) show one thing: with the same name, and with any names.
-SAME_NAME_OVERLAP, ANY_NAME_OVERLAP = 0.6, 0.9
+# DETR's false instances are mostly repeats of a class that is there, so those need a higher score than the first.
+MIN_SCORE, MIN_FURTHER_SCORE = 0.8, 0.9
+# Below this, a class is neither a glimpse nor another name for an instance.
+_FAINTEST = 0.05
 
 
 def network_path() -> Path:
-    return cache_folder() / "models" / "detr-resnet-50.onnx"
+    return cache_folder() / "models" / "detr-resnet-50-int8.onnx"
 
 
-def detect(picture: Picture) -> Scene:
-    """The scene of a photograph, from left to right. The first call ever downloads and exports the network."""
+def detect(picture: Picture) -> tuple[Scene, tuple[SceneObject, ...]]:
+    """The scene of a photograph, from left to right, and the glimpses: the detections too weak to be in it.
+
+    The first call ever downloads and exports the network.
+    """
     path = network_path()
     if not path.exists():
         from scenelogic.perception.detector_export import export_detector
@@ -41,40 +47,35 @@ def detect(picture: Picture) -> Scene:
     pixels = np.asarray(picture.pixels.resize((width, height), Image.Resampling.BILINEAR))
     probabilities, edges = network.run(None, {"pixels": pixels})
 
-    scores, names = probabilities[:, list(CATEGORIES)], list(CATEGORIES.values())
-    found = [
-        SceneObject("", names[row.argmax()], box=picture.box(*corners.tolist()), score=float(row.max()))
-        for row, corners in zip(scores, edges, strict=True)
-        if row.max() >= MIN_SCORE
-    ]
-    return scene_of(found, picture.size, names)
+    names = list(CATEGORIES.values())
+
+    def sightings() -> Iterator[SceneObject]:
+        for row, corners in zip(probabilities[:, list(CATEGORIES)], edges, strict=True):
+            ranked = [Attribute(names[n], "name", round(float(row[n]), 3)) for n in np.flatnonzero(row >= _FAINTEST)]
+            if ranked:
+                best, *others = sorted(ranked, key=lambda name: -(name.score or 0))
+                box = picture.box(*corners.tolist())
+                yield SceneObject("", best.value, box=box, score=best.score, alternatives=tuple(others))
+
+    sure: list[SceneObject] = []
+    glimpses: list[SceneObject] = []
+    for item in sorted(sightings(), key=lambda item: -(item.score or 0)):
+        least = MIN_FURTHER_SCORE if any(other.name == item.name for other in sure) else MIN_SCORE
+        (sure if (item.score or 0) >= least else glimpses).append(item)
+    return scene_of(sure, picture.size, names), tuple(glimpses)
 
 
 def scene_of(detections: list[SceneObject], size: tuple[int, int], classes: list[str]) -> Scene:
-    """The detections without duplicates, numbered from left to right."""
-    objects: list[SceneObject] = []
-    for item in sorted(detections, key=lambda item: -(item.score or 0)):
-        if item.box and not any(is_duplicate(item.name, item.box, kept) for kept in objects):
-            objects.append(replace(item, score=round(item.score or 0, 3), group=False))
+    """The detections from left to right. A duplicate is dropped, or becomes another name of what it repeats."""
+    objects = {}
+    for index, original in sorted(enumerate(originals(detections)), key=lambda pair: pair[0] != pair[1]):
+        item = replace(detections[index], score=round(detections[index].score or 0, 3), group=False)
+        if index == original:
+            objects[index] = item
+        elif item.name != (kept := objects[original]).name:
+            others = (other for other in kept.alternatives if other.value != item.name)
+            objects[original] = replace(kept, alternatives=(Attribute(item.name, "name", item.score), *others))
     # Scores swap places between two copies of a photograph, so ids follow the boxes.
-    objects.sort(key=lambda item: 2 * item.box[0] + item.box[2] if item.box else 0)
-    numbered = tuple(replace(item, id=str(index)) for index, item in enumerate(objects))
+    ordered = sorted(objects.values(), key=lambda item: 2 * item.box[0] + item.box[2] if item.box else 0)
+    numbered = tuple(replace(item, id=str(index)) for index, item in enumerate(ordered))
     return Scene("", numbered, size=size, coverage=Coverage(classes=tuple(classes), relations=()))
-
-
-def is_duplicate(name: str, box: Box, kept: SceneObject) -> bool:
-    limit = SAME_NAME_OVERLAP if name == kept.name else ANY_NAME_OVERLAP
-    return kept.box is not None and overlap(box, kept.box) > limit
-
-
-def overlap(first: Box, second: Box) -> float:
-    """Intersection over union.
-
-    >>> overlap((0, 0, 4, 4), (0, 0, 4, 2))
-    0.5
-    """
-    width, height = (
-        max(min(first[axis] + first[axis + 2], second[axis] + second[axis + 2]) - max(first[axis], second[axis]), 0)
-        for axis in (0, 1)
-    )
-    return width * height / (first[2] * first[3] + second[2] * second[3] - width * height)

@@ -1,18 +1,21 @@
 """The instances in an image, by the render network or the detector."""
 
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scenelogic.errors import ModelError
-from scenelogic.perception.cache import cached, content_hash, stamp
-from scenelogic.scenes.scene import Scene
+from scenelogic.perception.cache import cache_folder, cached, content_hash, stamp
+from scenelogic.scenes.scene import Scene, SceneObject
 
 if TYPE_CHECKING:
     from scenelogic.perception.images import Picture
 
 PHOTO, CLEVR = Path("photo"), Path("clevr")
 SHIPPED_NETWORK = Path(__file__).parent / "data" / "clevr"
+
+_Seen = tuple[Scene, tuple[SceneObject, ...]]
 
 
 def perceive(path: Path, *, model: Path | None = None) -> Scene:
@@ -21,13 +24,27 @@ def perceive(path: Path, *, model: Path | None = None) -> Scene:
     `model` is the folder of a retrained render network, or `Path("photo")` or `Path("clevr")` to say what the image is.
     Without it, the pixels decide.
     """
+    return _seen(path, model)[0]
 
-    def find() -> Scene:
+
+def glimpses(path: Path, model: Path | None) -> tuple[SceneObject, ...]:
+    """What the detector saw in a photograph too faintly to list, best first."""
+    return _seen(path, model)[1]
+
+
+def _seen(path: Path, model: Path | None) -> _Seen:
+    return _remembered(path, model, (content_hash(path), _model_key(model)), cache_folder())
+
+
+@lru_cache(maxsize=16)
+def _remembered(path: Path, model: Path | None, key: tuple[str, str], folder: Path) -> _Seen:
+    def find() -> _Seen:
         from scenelogic.perception.images import read_picture
 
         return _find_instances(read_picture(path), model)
 
-    return replace(cached((content_hash(path), _model_key(model)), Scene, find), id=path.name)
+    scene, weak = cached(key, tuple[Scene, tuple[SceneObject, ...]], find)
+    return replace(scene, id=path.name), weak
 
 
 def _model_key(model: Path | None) -> str:
@@ -42,7 +59,7 @@ def _model_key(model: Path | None) -> str:
         ) from error
 
 
-def _find_instances(picture: "Picture", model: Path | None) -> Scene:
+def _find_instances(picture: "Picture", model: Path | None) -> _Seen:
     from scenelogic.perception.detector import detect
     from scenelogic.perception.domain import has_backdrop, has_solids
     from scenelogic.perception.renders import find_solids
@@ -50,7 +67,7 @@ def _find_instances(picture: "Picture", model: Path | None) -> Scene:
     if model == PHOTO:
         return detect(picture)
     if model is not None:
-        return find_solids(picture, SHIPPED_NETWORK if model == CLEVR else model)
+        return find_solids(picture, SHIPPED_NETWORK if model == CLEVR else model), ()
     if has_backdrop(picture) and has_solids(scene := find_solids(picture, SHIPPED_NETWORK)):
-        return scene
+        return scene, ()
     return detect(picture)

@@ -1,9 +1,10 @@
 """ONNX networks, loaded once per process, on a GPU where onnxruntime has one."""
 
-from functools import lru_cache
+import os
+from contextlib import AbstractContextManager
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
-import os
 
 import onnxruntime
 
@@ -11,6 +12,19 @@ from scenelogic.errors import ModelError
 from scenelogic.perception.cache import stamp
 
 GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider")
+
+
+def one_thread() -> AbstractContextManager[Any]:
+    """Keep numpy's products on one thread. They are small, and on busy cores waiting for a second costs far more."""
+    limit: AbstractContextManager[Any] = _thread_pools().limit(limits=1, user_api="blas")
+    return limit
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def load_network(path: Path, remedy: str) -> Any:

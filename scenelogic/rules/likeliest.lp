@@ -12,6 +12,11 @@
 :~ picks(Node,Object), picks(Other,Partner), pairing(Node,Object,Relation,Other,Partner,Cost). [Cost,Node,Relation,Other]
 :~ picks(Node,Object), placed(Node,Place), not passes(Object,property(Place)). [250,Node,Place]
 
+% Things stand on the ground, which rises in the picture with distance. So the foot of a box tells its depth.
+foot(Object,10*(Y+Height)/Total) :- box(Object,_,Y,_,Height), image(_,Total).
+passes(Object,property("front")) :- foot(Object,Tenths), Tenths >= 8.
+passes(Object,property("back")) :- foot(Object,Tenths), Tenths < 7.
+
 % Two descriptions are hardly ever of one thing.
 :~ picks(Node,Object), picks(Other,Object), Node < Other. [2000,Node,Other]
 

@@ -1,7 +1,7 @@
 % Places: the part of the picture that an object is in, and the answer to "where?".
 %
 % locates(Relation)    the relation's object says where its subject is
-#defined locates/1. #defined annotated/1.
+#defined locates/1. #defined annotated/1. #defined unrelated/3.
 
 sides :- centre(_,_).
 levels :- framed, image(_,_).
@@ -30,6 +30,6 @@ carries(Object,Type,Place) :- place(Object,Type,Place), Type != "depth".
 % "Where?" is answered by what the object is recorded to be on or in, else by its part of the picture.
 named_by(Object,Place) :- mentions(_,type("location")), locates(Relation), annotated(Relation), relation(Object,Relation,Place).
 carries(Object,"location",Name) :- named_by(Object,Place), name(Place,Name).
-unplaced(Object) :- mentions(_,type("location")), object(Object), not named_by(Object,_).
+unplaced(Object) :- mentions(_,type("location")), object(Object), not named_by(Object,_), not unrelated(Object,_,_).
 carries(Object,"location","middle") :- unplaced(Object), central(Object).
 carries(Object,"location",Side) :- unplaced(Object), not central(Object), place(Object,"side",Side).

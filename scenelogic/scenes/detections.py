@@ -11,7 +11,7 @@ from scenelogic.scenes.scene import Box, SceneObject
 SAME_NAME_OVERLAP, ANY_NAME_OVERLAP = 0.6, 0.9
 
 
-def overlap(first: Box, second: Box) -> float:
+def overlap(first: Sequence[float], second: Sequence[float]) -> float:
     """Intersection over union.
 
     >>> overlap((0, 0, 4, 4), (0, 0, 4, 2))

@@ -4,6 +4,7 @@ import numpy as np
 from PIL import Image
 
 from scenelogic.perception.regions.encoder import PATCHES, Floats, floats
+from scenelogic.scenes import detections
 from scenelogic.scenes.scene import Box
 
 Edges = tuple[float, float, float, float]
@@ -47,9 +48,20 @@ def shared_area(first: Edges, second: Edges) -> float:
 
 
 def overlap(first: Edges, second: Edges) -> float:
-    """Intersection over union."""
-    shared = shared_area(first, second)
-    return shared / (area(first) + area(second) - shared)
+    return detections.overlap(*((x, y, right - x, bottom - y) for x, y, right, bottom in (first, second)))
+
+
+def with_margin(edges: Edges) -> Edges:
+    """What a close-up shows: a little more than the box, and never a sliver.
+
+    >>> with_margin((0.45, 0.2, 0.55, 0.8))
+    (0.35, 0.17, 0.65, 0.83)
+    """
+    width, height = edges[2] - edges[0], edges[3] - edges[1]
+    across, down = max(1.1 * width, height / 2, 0.08) / 2, max(1.1 * height, width / 2, 0.08) / 2
+    x, y = (edges[0] + edges[2]) / 2, (edges[1] + edges[3]) / 2
+    left, top, right, bottom = max(x - across, 0), max(y - down, 0), min(x + across, 1), min(y + down, 1)
+    return round(left, 3), round(top, 3), round(right, 3), round(bottom, 3)
 
 
 def union(first: Edges, second: Edges) -> Edges:

@@ -19,9 +19,10 @@ SCALE = 112.0
 
 @dataclass(frozen=True, slots=True)
 class Calibration:
-    """`mean` is that of region embeddings. The rest weigh the features of the function that is named."""
+    """The means are those of region embeddings and of close-ups. The rest weigh the named function's features."""
 
     mean: Floats
+    close_mean: Floats
     # A low-rank correction from region embeddings to class prompts, and the weights of similarity and frequency.
     down: Floats
     up: Floats
@@ -33,6 +34,7 @@ class Calibration:
     unprompted: Floats
     # properties.choice_features and properties.lone_features
     color: Floats
+    activity: Floats
     choice: Floats
     lone: Floats
     # naming.kind_features

@@ -1,6 +1,6 @@
 """The scene of a photograph for one question: the detector's instances, with all else that the question reads."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from scenelogic.grammar.graph import ANY_CLASS, Node, QuestionGraph
@@ -8,7 +8,7 @@ from scenelogic.knowledge.lexicon import lexicon, plural
 from scenelogic.perception.needs import Key, Need, Needs
 from scenelogic.perception.regions.boxes import box_of
 from scenelogic.perception.regions.calibration import SURE, UNLIKELY, contest
-from scenelogic.perception.regions.describing import Reading, describe, describe_setting, verdict
+from scenelogic.perception.regions.describing import Reading, describe, describe_setting, is_conceivable, verdict
 from scenelogic.perception.regions.naming import best_name, probability_of_label
 from scenelogic.perception.regions.premises import likeliest, presumed
 from scenelogic.perception.regions.properties import probability_of_value
@@ -16,20 +16,32 @@ from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.relations import Pair, is_estimated, relation_probabilities
 from scenelogic.perception.regions.survey import Survey
 from scenelogic.perception.regions.view import View
+from scenelogic.perception.regions.whereabouts import whereabouts
 from scenelogic.perception.regions.words import PERSON, lineage, tables
-from scenelogic.scenes.scene import Coverage, Doubt, Relation, Scene, SceneObject
+from scenelogic.scenes.scene import Attribute, Coverage, Doubt, Relation, Scene, SceneObject
 
 
 class CloserLook:
     """Builds the scene. With `guessing` it has no doubts, and keeps only the likeliest object of each "the"."""
 
-    def __init__(self, view: View, scene: Scene, graph: QuestionGraph, needs: Needs, guessing: bool) -> None:
+    def __init__(
+        self,
+        view: View,
+        scene: Scene,
+        graph: QuestionGraph,
+        needs: Needs,
+        guessing: bool,
+        glimpses: Sequence[SceneObject],
+    ) -> None:
         self._detected, self._graph, self._needs, self._guessing = scene, graph, needs, guessing
         self._read = [name for need in needs.objects.values() for name in (need.label, *need.classes) if name]
-        self._survey = Survey(view, scene, self._read, overruling=guessing)
+        self._survey = Survey(view, scene, self._read, guessing, glimpses)
         self._nodes: dict[Key, Node] = {node.index: node for node in graph.nodes}
         self._doubts: list[Doubt] = []
         self._picks: dict[int, Region] = {}
+        for node in () if guessing else presumed(graph)[0]:
+            if (need := needs.objects.get(node.index)) and need.label and not need.named:
+                self._survey.presume(need.label)
         self._found = {key: self._search(key, need) for key, need in needs.objects.items()}
         if guessing:
             self._picks = likeliest(graph, self._survey, {key: self._options(key) for key in self._found})
@@ -126,6 +138,7 @@ class CloserLook:
             item = replace(item, name=plural(name), group=False)
         elif name != region.label or (asking and not lexicon().is_plural(item.name)):
             item = replace(item, name=name)
+        item = replace(item, alternatives=(*item.alternatives, *self._other_names(region)))
         reading = Reading()
         for key in keys:
             reading.add(self._needs.objects[key])
@@ -163,6 +176,14 @@ class CloserLook:
         ]
         return name
 
+    def _other_names(self, region: Region) -> Iterator[Attribute]:
+        """The subclasses that the question reads and that an instance is probably not of."""
+        for name in dict.fromkeys(self._read) if region.instance and not self._guessing else ():
+            if self._holds(region, name) is False and is_conceivable(
+                probability := self._survey.probability(region, name)
+            ):
+                yield Attribute(name, "name", round(probability, 3))
+
     def _given_classes(self, node: Node, region: Region) -> dict[str, bool]:
         """What the premises say of a picked region. Of the options, the likeliest holds."""
         words, conditions = lexicon(), [condition for condition in node.conditions if condition.kind == "class"]
@@ -191,12 +212,8 @@ class CloserLook:
 
     def _estimated_relations(self) -> list[str]:
         """The rules derive the rest from boxes, unless a stated relation implies them: then the rules keep out."""
-        lists, given = tables()["relations"], {name for _, name, _ in self._given_relations()}
-        estimated = []
-        for subject, name, object_ in self._needs.relations:
-            is_rough = not all(region.instance for end in (subject, object_) for region in self._fitting[end])
-            if name not in lists["geometric"] or name in given or (is_rough and name in lists["contact"]):
-                estimated.append(name)
+        geometric, given = tables()["relations"]["geometric"], {name for _, name, _ in self._given_relations()}
+        estimated = [name for _, name, _ in self._needs.relations if name not in geometric or name in given]
         implied = {other for name in estimated for other, _ in lexicon().implied_relations(name)}
         estimated += [name for _, name, _ in self._needs.relations if name in implied]
         return list(filter(is_estimated, dict.fromkeys(estimated)))
@@ -228,15 +245,11 @@ class CloserLook:
     def _locations(self) -> Iterator[Relation]:
         """For "where?": the likeliest thing that each object is on or in, which joins the scene."""
         for key in (key for key, need in self._needs.objects.items() if "location" in need.types):
-            places = [*self._survey.instances, *self._survey.search(ANY_CLASS)]
             for region in self._fitting[key]:
-                pairs = [(region, place) for place in places if place is not region]
-                scored = [
-                    (probability * self._survey.presence(pair[1]), name, pair)
-                    for name in tables()["relations"]["locating"]
-                    for pair, probability in zip(pairs, relation_probabilities(pairs, name), strict=True)
-                ]
-                best = max(scored, key=lambda item: item[0], default=None)
-                if best and (self._guessing or verdict(best[0], False)):
-                    self._regions += [best[2][1]] * (best[2][1] not in self._regions)
-                    yield self._relation(best[2], best[1], best[0])
+                place, name, probability = whereabouts(self._survey, region)
+                self._regions += [place] * (place not in self._regions)
+                relation = self._relation((region, place), name, probability)
+                if self._guessing or probability >= SURE:
+                    yield relation
+                else:
+                    self._doubts.append(Doubt("relation", name, relation.subject, relation.object))

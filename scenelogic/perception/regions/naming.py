@@ -42,7 +42,7 @@ def _possible_classes(label: str, is_instance: bool) -> frozenset[str]:
 def kind_features(region: Region) -> Floats:
     """A row for each kind of person."""
     words, kinds = vocabulary(), tables()["people"]["kinds"]
-    similarity = SCALE * np.stack([words.vector(kind) for kind in kinds]) @ region.embedding
+    similarity = SCALE * np.stack([words.vector(kind) for kind in kinds]) @ region.look
     return np.column_stack([similarity, np.eye(len(kinds), dtype=np.float32)])
 
 

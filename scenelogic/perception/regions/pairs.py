@@ -36,8 +36,8 @@ class PairNetwork:
             self._layers = [(file[f"weights{n}"].astype(np.float32), file[f"biases{n}"]) for n in range(3)]
 
     def logits(self, geometry: Floats, subjects: Floats, objects: Floats) -> Floats:
-        """For each pair, given its prompt vectors, the logit of each relation being true."""
-        states = np.hstack([geometry, subjects @ self.projection, objects @ self.projection])
+        """For each pair, given its projected prompt vectors, the logit of each relation being true."""
+        states = np.hstack([geometry, subjects, objects])
         for number, (weights, biases) in enumerate(self._layers):
             states = (states.clip(0) if number else states) @ weights + biases
         return np.asarray(states + self.shifts)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from math import log
 
 from scenelogic.grammar.facts import PLACES
-from scenelogic.grammar.graph import Edge, Node, QuestionGraph
+from scenelogic.grammar.graph import ANY_CLASS, Edge, Node, QuestionGraph
 from scenelogic.grammar.layout import lay_out
 from scenelogic.grammar.terms import quote
 from scenelogic.knowledge.lexicon import lexicon
@@ -19,11 +19,13 @@ from scenelogic.reasoner.atoms import read_atoms
 from scenelogic.reasoner.program import rule_text
 from scenelogic.reasoner.solver import solve_for_best
 
-_MOST_OPTIONS = 30
+_MOST_OPTIONS, _MOST_OF_CLASS = 30, 8
 # People speak of what is large, so a region's odds grow with this power of its area.
 _SALIENCE = 0.3
 # Of all the pairs that a relation holds for, people ask about the typical ones: those far above even odds.
 _TYPICAL_LOGIT = 2.0
+# A claim may be false, so a pair that fails it is still this likely to be meant, beside one that meets it.
+_FALSE_CLAIM = 0.3
 
 
 def presumed(graph: QuestionGraph) -> tuple[list[Node], list[Edge]]:
@@ -52,14 +54,16 @@ def likeliest(graph: QuestionGraph, survey: Survey, fits: Mapping[Key, Mapping[R
     lines = [f"image({survey.size[0]},{survey.size[1]})."]
     for node in (node for node in nodes if fits.get(node.index)):
         costs = {region: _cost(fit * _fit(survey, node, region)) for region, fit in fits[node.index].items()}
-        options[node.index] = sorted(costs, key=costs.__getitem__)[:_MOST_OPTIONS]
+        options[node.index] = sorted(costs, key=costs.__getitem__)[
+            : _MOST_OPTIONS if node.label == ANY_CLASS else _MOST_OF_CLASS
+        ]
         for region in options[node.index]:
             lines.append(f"option({node.index},{numbers.setdefault(region, len(numbers))},{costs[region]}).")
         places = (c.label for c in node.conditions if c.role == "description" and c.label in PLACES and not c.negated)
         lines += [f"placed({node.index},{quote(place)})." for place in places]
     for region, number in numbers.items():
         lines.append(f"object({number}). box({number},{','.join(map(str, box_of(region.edges, survey.size)))}).")
-    for edge in edges:
+    for edge in (*edges, *(edge for edge in graph.edges if edge.role == "claim" and not edge.negated)):
         if edge.subject in options and edge.object in options and is_estimated(edge.relation):
             lines += _pairings(edge, options, numbers)
     if not options:
@@ -91,4 +95,7 @@ def _pairings(edge: Edge, options: dict[int, list[Region]], numbers: dict[Region
     pairs = [(subject, object_) for subject in options[edge.subject] for object_ in options[edge.object]]
     for (subject, object_), logit in zip(pairs, pair_logits(pairs, edge.relation), strict=True):
         ends = f"{edge.subject},{numbers[subject]},{quote(edge.relation)},{edge.object},{numbers[object_]}"
-        yield f"pairing({ends},{_cost(sigmoid(logit - _TYPICAL_LOGIT))})."
+        probability = sigmoid(logit - _TYPICAL_LOGIT)
+        if edge.role == "claim":
+            probability = _FALSE_CLAIM + (1 - _FALSE_CLAIM) * probability
+        yield f"pairing({ends},{_cost(probability)})."

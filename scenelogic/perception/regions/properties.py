@@ -9,25 +9,31 @@ from scenelogic.perception.regions.naming import probability_of_class
 from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.setting import setting_shares
 from scenelogic.perception.regions.vocabulary import prompt_vector, values_of, vocabulary
-from scenelogic.perception.regions.words import PERSON, is_new_activity, lineage, tables, visual_types
+from scenelogic.perception.regions.words import PERSON, holding_values, lineage, lone_type, tables, visual_types
 
-ACTIVITY, COLOR, LOCATION = "activity", "color", "location"
+COLOR, LOCATION = "color", "location"
 
 
-def choice_features(region: Region, type_: str) -> Floats:
+def weights_name(type_: str) -> str:
+    """The field of the calibration that weighs the type's `choice_features`."""
+    return COLOR if type_ == COLOR else "activity" if type_ in ("activity", "pose") else "choice"
+
+
+def choice_features(region: Region, type_: str, closely: bool = False) -> Floats:
     """A row for each value of the type."""
     words, values = vocabulary(), values_of(type_)
-    similarity = SCALE * words.value_vectors(type_, values) @ region.embedding
+    embedding = region.look if closely or weights_name(type_) == "activity" else region.embedding
+    similarity = SCALE * words.value_vectors(type_, values) @ embedding
     return np.column_stack([similarity, *np.log(words.value_shares(region.label, type_, values))])
 
 
 def lone_features(region: Region, type_: str, value: str) -> Floats:
     """For a value that has no opposite: how far it stands out from the others of its type."""
-    rows = choice_features(region, type_)
+    rows = choice_features(region, type_, closely=True)
     if value in values_of(type_):
         similarity, for_class, overall = rows[values_of(type_).index(value)]
     else:
-        similarity, for_class, overall = SCALE * prompt_vector(type_, value) @ region.embedding, 0, 0
+        similarity, for_class, overall = SCALE * prompt_vector(type_, value) @ region.look, 0, 0
     return floats([similarity - rows[:, 0].mean(), for_class - overall, 1])
 
 
@@ -45,35 +51,41 @@ def _shares(region: Region, type_: str) -> dict[str, float]:
     if values and appearances.keys() >= set(values):
         is_person = PERSON in lineage(region.label)
         return {value: probability_of_class(region, appearances[value][0]) for value in values if is_person}
-    if type_ == LOCATION:
+    if type_ in tables()["types"]["shared with the picture"]:
         return setting_shares(region.view, type_)
     if not _applies(region, type_):
         return {}
-    weights = region.view.weights.color if type_ == COLOR else region.view.weights.choice
+    weights = getattr(region.view.weights, weights_name(type_))
     return dict(zip(values, softmax(choice_features(region, type_) @ weights).tolist(), strict=True))
 
 
-def _holding(value: str, among: dict[str, float]) -> list[str]:
-    return [other for other in among if value == other or value in lexicon().implied_values(other)]
-
-
-def best_value(region: Region, type_: str) -> tuple[str, float] | None:
-    """The likeliest value and its probability, where the type applies. Shades of blue count towards blue."""
+def ranked_values(region: Region, type_: str) -> list[tuple[str, float]]:
+    """The values and their probabilities, likeliest first, where the type applies. Shades of blue count as blue."""
     # Where an object is, as opposed to whether it is outdoors, is told by its relations.
     shares = {} if type_ == LOCATION else _shares(region, type_)
-    totals = {value: sum(shares[other] for other in _holding(value, shares)) for value in shares}
-    return max(totals.items(), key=lambda item: item[1], default=None)
+    totals = dict(shares)
+    for value, share in shares.items():
+        for general in filter(totals.__contains__, lexicon().implied_values(value)):
+            totals[general] += share
+    return sorted(totals.items(), key=lambda item: -item[1])
+
+
+def value_types(value: str) -> list[str]:
+    """The types that a value is judged in. A shade outside the vocabulary has those of the nearest one inside."""
+    nearest = value if lexicon().types(value) else tables()["alike"].get(value, [value])[0]
+    return [type_ for type_ in visual_types(nearest) if nearest in values_of(type_)]
 
 
 def probability_of_value(region: Region, value: str) -> float | None:
     """None where no type of the value applies to the region."""
-    types = [type_ for type_ in visual_types(value) if value in values_of(type_)]
-    exclusive = [type_ for type_ in types if type_ not in tables()["types"]["independent"]]
-    if exclusive:
+    types = value_types(value)
+    if exclusive := [type_ for type_ in types if type_ not in tables()["types"]["independent"]]:
         # "Dark" is the opposite of "light" sooner than one colour among thirty.
         applicable = filter(None, (_shares(region, t) for t in sorted(exclusive, key=lambda t: len(values_of(t)))))
         shares = next(applicable, None)
-        return None if shares is None else contest(shares, _holding(value, shares), lexicon().implied_values(value))
-    if not (types or is_new_activity(value)):
+        if shares is None:
+            return None
+        return contest(shares, holding_values(value, shares), lexicon().implied_values(value))
+    if not (type_ := types[0] if types else lone_type(value)):
         return None
-    return sigmoid(float(lone_features(region, types[0] if types else ACTIVITY, value) @ region.view.weights.lone))
+    return sigmoid(float(lone_features(region, type_, value) @ region.view.weights.lone))

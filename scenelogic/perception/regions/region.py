@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from scenelogic.perception.regions.boxes import Edges
+from scenelogic.perception.regions.boxes import Edges, with_margin
 from scenelogic.perception.regions.encoder import Floats
 from scenelogic.perception.regions.view import View
 from scenelogic.scenes.scene import SceneObject
+
+# Without a close-up, the evidence of a region's cells counts this much.
+_DISTANT = 0.6
 
 
 @dataclass(eq=False)
@@ -21,7 +24,17 @@ class Region:
     cells: Floats | None = None
     # The probability when the class is one of many that were tried, where a chance likeness is likelier.
     unprompted: float = 1.0
+    # Whether it is worth a pass of the encoder for itself, and whether the detector saw it faintly.
+    prominent: bool = False
+    glimpsed: bool = False
 
     @cached_property
     def embedding(self) -> Floats:
         return self.view.embed_box(self.edges, self.label) if self.cells is None else self.view.embed(self.cells)
+
+    @cached_property
+    def look(self) -> Floats:
+        """The embedding for what shows only in the whole figure, such as a pose. Cells show colours as well."""
+        if self.prominent:
+            return self.view.close_up(with_margin(self.edges)) - self.view.weights.close_mean
+        return _DISTANT * self.embedding

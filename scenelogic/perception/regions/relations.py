@@ -18,6 +18,9 @@ Pair = tuple[Region, Region]
 
 # Only the likeliest pairs get a close-up.
 _MOST_CLOSE_UPS, _LEAST_LOGIT = 4, -1.5
+_TOUCHING = "touching"
+# The best of many logits overstates by about this.
+_BEST_OF_MANY = 1.0
 
 
 def _output(relation: str) -> tuple[str, bool] | None:
@@ -43,12 +46,20 @@ def pair_logits(pairs: Sequence[Pair], relation: str) -> Floats:
     words, network = vocabulary(), pair_network()
     output, flipped = _output(relation) or (ANY_RELATION, False)
 
-    def logits(swapped: bool) -> Floats:
+    vectors = {
+        label: words.vector(label) @ network.projection for label in {end.label for pair in pairs for end in pair}
+    }
+
+    def logits(swapped: bool, outputs: Sequence[str] = (output,)) -> Floats:
         ends = [[pair[end != swapped] for pair in pairs] for end in (False, True)]
         geometry = pair_geometry(*(floats([region.edges for region in end]) for end in ends))
-        vectors = (np.stack([words.vector(region.label) for region in end]) for end in ends)
-        return network.logits(geometry, *vectors)[:, network.relations[output]]
+        found = network.logits(geometry, *(floats([vectors[region.label] for region in end]) for end in ends))
+        return floats(found[:, [network.relations[name] for name in outputs]].max(axis=1))
 
+    if output == _TOUCHING:
+        # Annotators hardly ever write "touching". They say how.
+        kinds = tables()["relations"][_TOUCHING]
+        return floats(np.maximum(logits(False, kinds), logits(True, kinds)) - _BEST_OF_MANY)
     if output == ANY_RELATION or (output, True) in lexicon().implied_relations(output):
         return logits(flipped)
     # Two things are not each in front of the other, so what speaks for one way round speaks against the other.

@@ -1,4 +1,4 @@
-"""The picture as a whole: its weather, whether it is indoors, and what place it shows."""
+"""The picture as a whole: its weather, season and time of day, whether it is indoors, and what place it shows."""
 
 import numpy as np
 
@@ -6,20 +6,35 @@ from scenelogic.perception.regions.boxes import WHOLE
 from scenelogic.perception.regions.calibration import MAJORITY, SCALE, contest, softmax
 from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.view import View
-from scenelogic.perception.regions.vocabulary import values_of, vocabulary
-from scenelogic.perception.regions.words import lineage, tables
+from scenelogic.perception.regions.vocabulary import prompt_vector, vocabulary
+from scenelogic.perception.regions.words import lineage, setting_values, tables
+
+_WEATHER, _COLORATION = "weather", "coloration"
 
 
 def setting_shares(view: View, type_: str) -> dict[str, float]:
     """The probability of each value. Weather has the frequencies that annotators give to skies."""
-    words, values = vocabulary(), values_of(type_)
-    similarity = SCALE * words.value_vectors(type_, values) @ view.whole
-    logits = similarity + view.weights.choice[1] * np.log(words.value_shares("sky", type_, values)[0])
-    return dict(zip(values, softmax(logits).tolist(), strict=True))
+    words, values = vocabulary(), setting_values(type_)
+    if type_ == _COLORATION:
+        return dict(zip(values, (float(not view.is_monochrome), float(view.is_monochrome)), strict=True))
+    logits = SCALE * words.value_vectors(type_, values) @ view.whole
+    if type_ == _WEATHER:
+        logits += view.weights.choice[1] * np.log(words.value_shares("sky", type_, values)[0])
+    if type_ in tables()["types"]["optional"]:
+        # A picture need show no sport. The share of a prompt that says nothing goes to no value.
+        logits = np.append(logits, SCALE * prompt_vector("nothing") @ view.whole)
+    return dict(zip(values, softmax(logits).tolist(), strict=False))
 
 
-def is_outdoors(view: View) -> bool:
-    return setting_shares(view, "location")["outdoors"] >= MAJORITY
+def is_shown(view: View, type_: str) -> bool:
+    """Whether the picture can show the type, as one taken indoors cannot show the weather."""
+    if type_ in tables()["types"]["outdoor"]:
+        return setting_shares(view, "location")["outdoors"] >= MAJORITY
+    return type_ in tables()["settings"]
+
+
+def is_place(name: str) -> bool:
+    return tables()["places"]["whole"][0] in lineage(name)
 
 
 def is_setting(name: str) -> bool:

@@ -1,19 +1,19 @@
 """Which regions of a photograph could be of a class: the detector's instances, and what the encoder finds."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from scenelogic.grammar.graph import ANY_CLASS
 from scenelogic.knowledge.lexicon import lexicon
 from scenelogic.perception.regions.boxes import area, edges_of, overlap, shared_area
-from scenelogic.perception.regions.calibration import UNLIKELY
+from scenelogic.perception.regions.calibration import SURE, UNLIKELY
 from scenelogic.perception.regions.finding import find, suggested
 from scenelogic.perception.regions.naming import could_be, probability_of_class
 from scenelogic.perception.regions.region import Region
-from scenelogic.perception.regions.setting import find_setting, is_setting
+from scenelogic.perception.regions.setting import find_setting, is_place, is_setting
 from scenelogic.perception.regions.view import View
 from scenelogic.perception.regions.vocabulary import vocabulary
 from scenelogic.perception.regions.words import PERSON, is_visual_class, lineage
-from scenelogic.scenes.scene import Scene
+from scenelogic.scenes.scene import Scene, SceneObject
 
 # How many of a category's classes are looked for, of those that the cells suggest most.
 _OF_CATEGORY, OF_ANYTHING = 6, 24
@@ -22,12 +22,21 @@ _MOST_FOUND = 40
 _SAME_OVERLAP, _INSIDE = 0.5, 0.5
 # The probability of a region that the detector should have found, but did not, is scaled by this.
 _OVERLOOKED = 0.2
+# One that it glimpsed has this times the root of its score.
+_GLIMPSED = 0.4
+# So many of the largest people, and of the largest other instances, get close-ups.
+_PROMINENT = 3
+# Whoever says "the wall" has seen one, which multiplies the odds of the likeliest wall by this.
+_PRESUMED = 2.0
 
 
 class Survey:
-    """`prompted` are the classes that the question names. With `overruling`, the detector may be wrong."""
+    """`prompted` are the classes that the question names. With `overruling`, the detector may be wrong, and its
+    `glimpses` may be objects."""
 
-    def __init__(self, view: View, scene: Scene, prompted: Collection[str], overruling: bool) -> None:
+    def __init__(
+        self, view: View, scene: Scene, prompted: Collection[str], overruling: bool, glimpses: Sequence[SceneObject]
+    ) -> None:
         words, self.view, self._overruling = lexicon(), view, overruling
         self._prompted = prompted
         self.size = scene.size or view.picture.size
@@ -39,6 +48,26 @@ class Survey:
         listed = scene.coverage.classes
         self.categories = frozenset(map(words.noun, listed if isinstance(listed, tuple) else ()))
         self._people = tuple(region.edges for region in self.instances if PERSON in lineage(region.label))
+        by_size = sorted(self.instances, key=lambda region: -area(region.edges))
+        for is_person in (True, False):
+            for region in [region for region in by_size if (PERSON in lineage(region.label)) == is_person][:_PROMINENT]:
+                region.prominent = True
+        self._glimpses = glimpses if overruling else ()
+        self._presumed: set[tuple[Region, str | None]] = set()
+        self._searched: dict[str, list[Region]] = {}
+
+    def presume(self, name: str) -> None:
+        """Favour the likeliest region of a class that the question takes to be there. Call it before `search`."""
+        if is_visual_class(name) and name not in self.categories and not is_setting(name):
+            odds = {(region, name): self.probability(region, name) for region in self.instances}
+            found = () if self._is_detected(name) else self._found(name)
+            rivals = odds | {(region, None): self.presence(region) for region in found}
+            if rivals:
+                self._presumed.add(max(rivals, key=rivals.__getitem__))
+
+    def _given_premises(self, probability: float, region: Region, name: str | None) -> float:
+        factor = _PRESUMED if (region, name) in self._presumed else 1.0
+        return factor * probability / (1 + (factor - 1) * probability)
 
     def covers(self, name: str) -> bool:
         return name in self.categories or is_visual_class(name)
@@ -47,18 +76,28 @@ class Survey:
         """That the region is of the class, if it is anything. The detector has the last word on its own classes."""
         if name in self.categories and not self._overruling:
             return float(name in lineage(region.label))
-        return probability_of_class(region, name) if self.covers(name) or name == ANY_CLASS else 0.0
+        if not (self.covers(name) or name == ANY_CLASS):
+            return 0.0
+        return self._given_premises(probability_of_class(region, name), region, name)
 
     def presence(self, region: Region) -> float:
-        overlooked = not region.instance and self._is_detected(region.label)
-        is_prompted = region.label in self._prompted
-        return min(region.probability, 1.0 if is_prompted else region.unprompted) * (_OVERLOOKED if overlooked else 1)
+        if region.instance or region.glimpsed:
+            return region.probability
+        probability = min(region.probability, 1.0 if region.label in self._prompted else region.unprompted)
+        if self._is_detected(region.label):
+            return _OVERLOOKED * probability
+        return self._given_premises(probability, region, None)
 
     def _is_detected(self, name: str) -> bool:
         return not self.categories.isdisjoint(lineage(name))
 
     def search(self, name: str) -> list[Region]:
         """The regions of the class that are none of the detector's instances, likeliest first."""
+        if name not in self._searched:
+            self._searched[name] = self._search(name)
+        return self._searched[name]
+
+    def _search(self, name: str) -> list[Region]:
         if name != ANY_CLASS and (not is_visual_class(name) or (self._is_detected(name) and not self._overruling)):
             return []
         if is_setting(name):
@@ -69,9 +108,17 @@ class Survey:
                 break
             if not any(self._is_same(region, other, name) for other in (*self.instances, *kept)):
                 kept.append(region)
+        if is_place(name) and all(self.presence(region) < SURE for region in kept):
+            # No patch of a city need look like one.
+            whole = find_setting(self.view, name)
+            kept = [whole] if whole.probability >= SURE else kept
         return kept
 
     def _found(self, name: str) -> Iterator[Region]:
+        for item in self._glimpses:
+            for seen, score in ((item.name, item.score), *((other.value, other.score) for other in item.alternatives)):
+                if item.box and score and name in lineage(label := lexicon().noun(seen)):
+                    yield Region(self.view, label, edges_of(item.box, self.size), _GLIMPSED * score**0.5, glimpsed=True)
         classes = vocabulary().basic_classes(name) or [name]
         if len(classes) > 1:
             # Among all things, those that the detector overlooked would only crowd out the rest.

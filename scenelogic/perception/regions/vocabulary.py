@@ -16,6 +16,7 @@ _SMOOTHING = 5.0
 _OWN_SHARE = 0.2
 
 
+@lru_cache(maxsize=4096)
 def prompt_vector(kind: str, *words: str) -> Floats:
     return floats(np.mean([encode_prompt(prompt) for prompt in prompts(kind, *words)], axis=0))
 
@@ -74,7 +75,9 @@ class Vocabulary:
         return sorted(member for member in basic if basic.isdisjoint(lexicon().ancestors(member)))
 
     def value_vectors(self, type_: str, values: list[str]) -> Floats:
-        return floats(self._value_vectors[self._rows(type_, values)])
+        if self.listed(type_, values) == values:
+            return floats(self._value_vectors[self._rows(type_, values)])
+        return np.stack([prompt_vector(type_, value) for value in values])
 
     def listed(self, type_: str, values: list[str]) -> list[str]:
         return [value for value in values if f"{type_}:{value}" in self._values]

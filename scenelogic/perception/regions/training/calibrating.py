@@ -10,16 +10,16 @@ import torch
 from tqdm import tqdm
 
 from scenelogic.knowledge.lexicon import lexicon
-from scenelogic.perception.regions.boxes import cells_in, overlap
+from scenelogic.perception.regions.boxes import cells_in, overlap, with_margin
 from scenelogic.perception.regions.calibration import MAJORITY, SCALE, SURE, UNLIKELY, Calibration
 from scenelogic.perception.regions.encoder import WIDTH, Floats, floats
 from scenelogic.perception.regions.finding import candidates, suggested
 from scenelogic.perception.regions.naming import kind_features
-from scenelogic.perception.regions.properties import COLOR, choice_features, lone_features
+from scenelogic.perception.regions.properties import choice_features, lone_features, weights_name
 from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.relations import action_evidence, needs_close_up, pair_logits
 from scenelogic.perception.regions.survey import OF_ANYTHING
-from scenelogic.perception.regions.training.graphs import Graph
+from scenelogic.perception.regions.training.graphs import Annotated, Graph
 from scenelogic.perception.regions.view import View
 from scenelogic.perception.regions.vocabulary import values_of, vocabulary
 from scenelogic.perception.regions.words import DATA, PERSON, lineage, tables
@@ -141,7 +141,7 @@ def _value_examples(
                 continue
             if type_ != "other":
                 rows = choice_features(region, type_)
-                yield COLOR if type_ == COLOR else "choice", Example(fold, rows, right)
+                yield weights_name(type_), Example(fold, rows, right)
             if type_ in independent:
                 # People ask about what is plausible, so the false value is one that the class often has.
                 odds = vocabulary().value_shares(item.name, type_, values)[0] ** 0.7 * np.logical_not(right)
@@ -166,6 +166,10 @@ def _action_examples(
                 yield "action", _yes_or_no(fold, floats([0, features[1], 0, 1]), verb == relation)
 
 
+def _is_described(item: Annotated) -> bool:
+    return bool(item.values) or PERSON in lineage(item.name)
+
+
 def write_calibration(graphs: list[Graph], images: Path) -> str:
     """Returns a table of the held-out accuracy of each part."""
     random, words = np.random.default_rng(0), vocabulary()
@@ -181,6 +185,9 @@ def write_calibration(graphs: list[Graph], images: Path) -> str:
     weights = replace(weights, mean=np.mean([region.embedding for region in everything], axis=0))
     for region in everything:
         region.embedding -= weights.mean
+    pairs = zip(everything, (item for graph in graphs for item in graph.objects), strict=True)
+    close_ups = [region.view.close_up(with_margin(item.edges)) for region, item in pairs if _is_described(item)]
+    weights = replace(weights, close_mean=np.mean(close_ups, axis=0))
 
     def naming_without(fold: int) -> Calibration:
         used = (region for number, some in enumerate(regions) if number % FOLDS != fold for region in some)
@@ -196,7 +203,9 @@ def write_calibration(graphs: list[Graph], images: Path) -> str:
         view = View(images / f"{graph.id}.jpg", namings[fold])
         # The detector calls every man a person, so the fitting must not know better.
         labels = [PERSON if PERSON in lineage(item.name) else item.name for item in graph.objects]
-        boxes = [Region(view, label, item.edges) for label, item in zip(labels, graph.objects, strict=True)]
+        boxes = [
+            Region(view, label, item.edges, prominent=True) for label, item in zip(labels, graph.objects, strict=True)
+        ]
         for name, example in (
             *_region_examples(fold, graph, view, graphs, random),
             *_value_examples(fold, graph, boxes, random),
