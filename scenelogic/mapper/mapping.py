@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from scenelogic.errors import GraphError
-from scenelogic.grammar.graph import QuestionGraph
+from scenelogic.grammar.graph import SCENE_CLASS, QuestionGraph
 from scenelogic.grammar.parser import parse_tokens
 from scenelogic.grammar.printer import meaning
 from scenelogic.knowledge.lexicon import lexicon, number
@@ -16,6 +16,7 @@ from scenelogic.mapper.coverage import Action, cue_words, dropped_words, is_inve
 from scenelogic.mapper.decoding import Decoder, Hypothesis
 from scenelogic.mapper.spelling import correct
 from scenelogic.mapper.stand_ins import with_stand_ins
+from scenelogic.mapper.tables import read_table
 from scenelogic.mapper.words import MAX_WORDS, split_words
 from scenelogic.reasoner.linking import link
 from scenelogic.reasoner.rule_set import RuleSet
@@ -88,11 +89,19 @@ class Mapper:
         return [mappings[question] for question in questions]
 
     def candidates(self, question: Question) -> list[QuestionGraph]:
-        """The likeliest graphs, whatever they drop: material for a guess."""
+        """The likeliest graphs, whatever they drop: material for a guess. They ask for the right kind of answer."""
         if not 0 < len(question.words) <= 2 * MAX_WORDS:
             return []
+        plainest = _plainest(question.words)
+        if plainest and plainest.nodes[0].label == SCENE_CLASS and plainest.nodes[0].query:
+            return [plainest]
         (hypotheses,) = self._decoder.decode([question.words], BEAM, may_refuse=False)
-        return [graph for hypothesis in hypotheses if (graph := _graph(question.terms, hypothesis))]
+        # A reading that takes the opening "can" or "why" for a label has lost its way.
+        sane = (hypothesis for hypothesis in hypotheses if not (plainest and 0 in hypothesis.actions))
+        graphs = [graph for hypothesis in sane if (graph := _graph(question.terms, hypothesis))]
+        if not plainest:
+            return graphs
+        return [graph for graph in graphs if _answer_kind(graph) in (_answer_kind(plainest), "option")] or [plainest]
 
 
 def plain_meaning(graph: QuestionGraph) -> str:
@@ -103,6 +112,24 @@ def plain_meaning(graph: QuestionGraph) -> str:
 @cache
 def _no_scene() -> SceneFacts:
     return scene_facts(Scene("", ()), RuleSet((), lexicon()))
+
+
+def _plainest(words: Sequence[str]) -> QuestionGraph | None:
+    openings = {words[0], "_".join(words[:2])}
+    rows = read_table(__package__, "openers.txt")
+    return next((parse_tokens(tokens) for openers, tokens in rows if not openings.isdisjoint(openers.split())), None)
+
+
+def _answer_kind(graph: QuestionGraph) -> str:
+    for node in graph.nodes:
+        operators = {node.set_query and node.set_query.operator, *(operation.operator for operation in node.operations)}
+        if node.chooses:
+            return "option"
+        if operators & {"number", "distinct", "plus", "minus"}:
+            return "number"
+        if node.query or operators & {"most", "least", "common"}:
+            return "word"
+    return "yes or no"
 
 
 def _graph(words: Sequence[str], hypothesis: Hypothesis) -> QuestionGraph | None:

@@ -15,6 +15,9 @@ from scenelogic.reasoner.scene_facts import SceneFacts, scene_facts
 from scenelogic.reasoner.solving import outcomes
 from scenelogic.scenes.scene import Coverage
 
+_USUAL_COUNT = "2"
+_FROM_PRIORS = "without evidence, from what is usual"
+
 
 @dataclass(frozen=True, slots=True)
 class Guess:
@@ -28,13 +31,17 @@ def guess(graphs: list[QuestionGraph], facts: SceneFacts, timeout: float) -> Gue
     for graph in graphs[:1]:
         solve = cache(partial(_solve, timeout=timeout))
         uncovered = {cause[1] for _, cause in solve(graph, facts).problems if cause[0] == "uncovered"}
+        head = _head(graph)
+        if head.set_query and ("class", head.label) in uncovered and facts.scene.domain == "everyday":
+            # The other things in a photograph say nothing about how many of these there are.
+            return Guess(_prior(graph, facts), _FROM_PRIORS)
         for means, relaxed, relaxed_facts in _relaxations(graph, facts, uncovered):
             if answers := solve(relaxed, relaxed_facts).guesses:
                 return Guess(answers[0], means)
     for graph in graphs[1:]:
         if answers := _solve(graph, facts, timeout).guesses:
             return Guess(answers[0], "from another reading of the question")
-    return Guess(_prior(graphs[0], facts) if graphs else "no", "without evidence, from what is usual")
+    return Guess(_prior(graphs[0], facts) if graphs else "yes", _FROM_PRIORS)
 
 
 def _solve(graph: QuestionGraph, facts: SceneFacts, timeout: float) -> Outcome:
@@ -59,8 +66,9 @@ def _relaxations(
         if ("class", label) in uncovered:
             nearest = (name for name in words.ancestors(label) if name in facts.classes)
             label = next(nearest, label if words.is_class(label) else ANY_CLASS)
-        kept = (c for c in node.conditions if c.role != "description" or (c.kind, c.label) not in uncovered)
-        return replace(node, label=label, conditions=tuple(kept))
+        kept = (c for c in node.conditions if c.role == "option" or (c.kind, c.label) not in uncovered)
+        node = replace(node, label=label, conditions=tuple(kept))
+        return replace(node, rank=None, nth=None) if _is_unranked(node, uncovered) else node
 
     def general_edge(edge: Edge) -> Edge:
         wider = [name for name, flipped in words.implied_relations(edge.relation) if not flipped]
@@ -99,6 +107,10 @@ def _relaxations(
         yield "by ignoring the relations that describe the objects", _without_descriptions(graph), facts
 
 
+def _is_unranked(node: Node, uncovered: set[Concept]) -> bool:
+    return bool(node.rank and node.rank.anchor is None and ("scale", node.rank.scale) in uncovered)
+
+
 def _head(graph: QuestionGraph) -> Node:
     layout = lay_out(graph)
     return layout.nodes[layout.heads[0]]
@@ -127,4 +139,7 @@ def _prior(graph: QuestionGraph, facts: SceneFacts) -> str:
     if head.set_query and head.set_query.operator == "common":
         return "color"
     arithmetic = any(operation.operator in ("plus", "minus") for operation in head.operations)
-    return "0" if arithmetic or (head.set_query and head.set_query.operator in ("number", "distinct")) else "no"
+    if arithmetic or (head.set_query and head.set_query.operator in ("number", "distinct")):
+        return _USUAL_COUNT
+    # People ask about what they suspect.
+    return "yes"
