@@ -29,6 +29,7 @@ def verdicts(write, images, policy, **options):
         ("Find the pictures with a person on a bicycle", "cyclist crossing"),
         ("Is there a dog?", "park"),
         ("photos without a car", "cyclist park dawn"),
+        ("dogs or cars", "crossing park rush_hour"),
         ("at least two cars", "rush_hour"),
         ("a traffic light left of the dog", ""),
     ],
@@ -58,7 +59,12 @@ def test_what_cannot_be_decided_is_not_passed_off_as_no(run):
     assert "3 no match, 2 undecided" in done.stderr
     assert run("find", STREETS, "a red car", "--undecided").stdout.split() == ["crossing.jpg", "rush_hour.jpg"]
     assert set(outcomes(STREETS, "no zebra")) == {"undecided"}
-    assert outcomes(STREETS, "exactly one person")[3] == "undecided"
+    assert outcomes(STREETS, "exactly one person")[3] == outcomes(STREETS, "at least two people")[3] == "undecided"
+
+
+def test_a_crowd_does_not_undo_a_number_that_the_others_reach(write):
+    images = [[("person", LEFT), ("person", MIDDLE), ("person", RIGHT, "crowd")]]
+    assert outcomes(write("set.json", coco(images)), "at least two people") == ["match"]
 
 
 def test_find_refuses_what_has_no_yes_or_no(run):

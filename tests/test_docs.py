@@ -9,7 +9,8 @@ from conftest import ROOT
 
 from scenelogic.grammar.parser import parse_tokens
 
-PAGES = [ROOT / "README.md", *(ROOT / "docs" / f"{name}.md" for name in ("tutorial", "commands", "rules", "python"))]
+NAMES = ("tutorial", "commands", "rules", "python", "collections", "scenes")
+PAGES = [ROOT / "README.md", *(ROOT / "docs" / f"{name}.md" for name in NAMES)]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

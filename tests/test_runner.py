@@ -1,5 +1,7 @@
 import os
 import signal
+import subprocess
+import sys
 from dataclasses import dataclass
 
 import pytest
@@ -102,3 +104,11 @@ def test_a_job_that_kills_its_worker_costs_only_itself(monkeypatch):
 def test_a_bad_number_of_workers_is_refused():
     with pytest.raises(ScenelogicError, match="--jobs"):
         scenelogic.batch([], workers=0)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_is_an_error_and_not_a_verdict(write):
+    with open("/dev/full", "w") as full:
+        command = [sys.executable, "-m", "scenelogic", "find", write("set.json", dogs(3)), *DOG]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2 and done.stderr.endswith("No space left on device.\n")

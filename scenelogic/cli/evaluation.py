@@ -5,7 +5,15 @@ from typing import Any
 import click
 
 from scenelogic.cli.group import cli
-from scenelogic.cli.options import PATH, baseline_options, engine_options, guess_model_option, json_option, note
+from scenelogic.cli.options import (
+    PATH,
+    baseline_options,
+    engine_options,
+    guess_model_option,
+    json_option,
+    note,
+    run_options,
+)
 
 
 @cli.command("eval")
@@ -21,6 +29,7 @@ from scenelogic.cli.options import PATH, baseline_options, engine_options, guess
 @click.option("--predictions", type=PATH, metavar="FILE", help="Write the answers in the submission format.")
 @click.option("--errors", type=PATH, metavar="FILE", help="Write the wrong answers as batch jobs, with their causes.")
 @click.option("--plot", type=PATH, metavar="FILE", help="Draw accuracy by type and by hops, as .png, .svg or .pdf.")
+@run_options
 @baseline_options
 @engine_options
 @guess_model_option

@@ -19,9 +19,12 @@ class Commands(click.Group):
         except KeyboardInterrupt:
             note("Stopped.")
             sys.exit(130)
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush would complain
-            sys.exit(141)
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush would fail again
+            if isinstance(error, BrokenPipeError):
+                sys.exit(141)
+            note(f"{error.filename or 'Reading or writing failed'}: {error.strerror or error}.")
+            sys.exit(BAD_INPUT)
         except NotUnderstood as error:
             note(f"not_understood: {error}")
             sys.exit(NO_ANSWER)

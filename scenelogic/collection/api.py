@@ -68,7 +68,16 @@ def find(
 ) -> Sweep[Finding]:
     """Whether a description or a yes-or-no question fits each scene. One with no graph raises NotUnderstood."""
     scenes = _Scenes(source, html, options)
-    search = as_search(parse_tokens(scenes.read(description and without_lead_in(description), graph)))
+    description = description and without_lead_in(description)
+    try:
+        tokens = scenes.read(description, graph)
+    except NotUnderstood as refusal:
+        # The mapper knows questions better than bare phrases.
+        try:
+            tokens = scenes.read(f"Are there {(description or '').rstrip('.?')}?", None)
+        except ScenelogicError:
+            raise refusal from None
+    search = as_search(parse_tokens(tokens))
     if not question_facts(search).yes_or_no:
         raise ScenelogicError(
             f"'find' takes a description or a yes-or-no question, but this reads: {scenes.reading(search)} "

@@ -5,13 +5,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal, Unpack
 
-from scenelogic.api import Options, open_engine
+from scenelogic.api import RunOptions, open_engine, split_options
 from scenelogic.errors import ScenelogicError
 from scenelogic.evaluation.benchmark import evaluate
 from scenelogic.evaluation.inputs import Benchmark
 from scenelogic.evaluation.outputs import check_outputs
 from scenelogic.evaluation.report import Report
 from scenelogic.job import FilePath
+from scenelogic.scenes.labelling import NO_LABELS
 
 
 def evaluate_benchmark(
@@ -29,7 +30,7 @@ def evaluate_benchmark(
     plot: FilePath | None = None,
     engine: Literal["logic", "cegat"] = "logic",
     checkpoint: FilePath | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[RunOptions],
 ) -> Report:
     """Answer an official question file from `scenes` or from `images`, and score it as the benchmark does.
 
@@ -51,16 +52,20 @@ def evaluate_benchmark(
     )
     if gold_programs and engine != "logic":
         raise ScenelogicError("CE-GAT reads English, not programs. Leave out --gold-programs.")
-    outputs = map(Path, filter(None, (predictions, errors, plot)))
-    check_outputs(outputs, [*inputs.paths(), *_named_paths({**options, "checkpoint": checkpoint})])
+    outputs = map(Path, filter(None, (predictions, errors, plot, options.get("resume"))))
+    check_outputs(outputs, [*inputs.paths(), *_named_paths({**options, "checkpoint": checkpoint, "resume": None})])
     if plot:
         from scenelogic.evaluation.plot import plot_format, save_plot
 
         plot_format(Path(plot))
     # The engine would complete the gold scenes from the images, and perception is what they stand in for.
     options["images"] = inputs.images if scenes else None
-    answerer = open_engine(engine, checkpoint, **options)
-    report = evaluate(inputs, answerer, predictions=_path(predictions), errors=_path(errors))
+    if engine == "logic" and not (scenes or options.get("labels")):
+        # Labels that lie beside the images would pass for perception.
+        options["labels"] = NO_LABELS
+    run, engine_options = split_options(options)
+    answerer = open_engine(engine, checkpoint, **engine_options)
+    report = evaluate(inputs, answerer, predictions=_path(predictions), errors=_path(errors), run=run)
     if plot:
         save_plot(report, Path(plot))
     return report

@@ -1,7 +1,8 @@
 """Run a benchmark's questions through an engine, and score the results."""
 
 import time
-from itertools import islice
+from contextlib import closing
+from itertools import islice, tee
 from pathlib import Path
 
 from tqdm import tqdm
@@ -18,24 +19,36 @@ from scenelogic.evaluation.scores import is_right, prediction, score
 from scenelogic.evaluation.tally import Tally
 from scenelogic.mapper.fingerprints import load_seen
 from scenelogic.pipeline import Engine
+from scenelogic.result import Result
 from scenelogic.runner.batch import Answerer, run_jobs
+from scenelogic.runner.stream import CHUNK
+from scenelogic.runner.work import Run
 
 __all__ = ["Benchmark", "evaluate", "is_right"]
-# Photographs are slow enough to gain nothing from large batches, and the progress bar should move.
-_AT_ONCE, _AT_ONCE_FROM_PIXELS = 512, 64
+# Photographs are slow, and the progress bar should move.
+_AT_ONCE_FROM_PIXELS = 64
 
 
 def evaluate(
-    benchmark: Benchmark, engine: Answerer, *, predictions: Path | None = None, errors: Path | None = None
+    benchmark: Benchmark,
+    engine: Answerer,
+    *,
+    predictions: Path | None = None,
+    errors: Path | None = None,
+    run: Run | None = None,
 ) -> Report:
     """With `predictions`, questions without an answer are asked too."""
     tally = Tally(benchmark.name, _training_text(benchmark, engine), has_stages=isinstance(engine, Engine))
     with open_ledger() as ledger:
         total = _enter(benchmark, ledger, tally, needs_answers=predictions is None)
-        pending = ledger.by_scene()
-        with tqdm(total=total, unit="question", disable=None, leave=False) as progress:
-            while chunk := dict(islice(pending, _AT_ONCE_FROM_PIXELS if benchmark.images else _AT_ONCE)):
-                _ask(chunk, benchmark, engine, ledger, tally)
+        pending, asked = tee(ledger.by_scene())
+        results = run_jobs(engine, (benchmark.job(question) for _, question in asked), guess=True, full=False, run=run)
+        with closing(results), tqdm(total=total, unit="question", disable=None, leave=False) as progress:
+            while chunk := dict(islice(pending, _AT_ONCE_FROM_PIXELS if benchmark.images else CHUNK)):
+                started = time.perf_counter()
+                found = list(islice(results, len(chunk)))
+                tally.engine_seconds += time.perf_counter() - started
+                _score(chunk, found, benchmark, engine, ledger, tally)
                 progress.update(len(chunk))
         if set(tally.statuses) == {"error"}:
             raise ScenelogicError(f"Every question ended in an error. The first was {tally.first_error}")
@@ -73,20 +86,23 @@ def _enter(benchmark: Benchmark, ledger: Ledger, tally: Tally, needs_answers: bo
     return total
 
 
-def _ask(
-    chunk: dict[int, BenchmarkQuestion], benchmark: Benchmark, engine: Answerer, ledger: Ledger, tally: Tally
+def _score(
+    chunk: dict[int, BenchmarkQuestion],
+    results: list[Result],
+    benchmark: Benchmark,
+    engine: Answerer,
+    ledger: Ledger,
+    tally: Tally,
 ) -> None:
-    jobs = [benchmark.job(question) for question in chunk.values()]
-    started = time.perf_counter()
-    results = list(run_jobs(engine, jobs, guess=True, full=False))
-    tally.engine_seconds += time.perf_counter() - started
     mistakes: dict[int, Mistake] = {}
-    for (position, question), job, result in zip(chunk.items(), jobs, results, strict=True):
+    for (position, question), result in zip(chunk.items(), results, strict=True):
         points = None if question.answer is None else score(question, result)
         ledger.record(position, question, prediction(result), points)
         tally.add(question, result, points, ledger.choices(question) if benchmark.choices else None)
         if points == 0 and question.balanced:
-            mistakes[position] = Mistake(question, job, result, benchmark.job_on_true_scene(question))
+            mistakes[position] = Mistake(
+                question, benchmark.job(question), result, benchmark.job_on_true_scene(question)
+            )
     if isinstance(engine, Engine):
         blame(list(mistakes.values()), engine, from_pixels=benchmark.images is not None)
     for position, mistake in mistakes.items():

@@ -54,7 +54,6 @@ class Report:
     skipped: int
     skipped_for: dict[str, int]
     seconds: float
-    cpu_seconds: float
     # Wall time in the engine, apart from reading, scoring and assigning errors.
     ms_per_question: float
 

@@ -43,7 +43,7 @@ class Tally:
         self.statuses: Counter[str] = Counter()
         self._counts: Counter[str] = Counter()
         self.first_error: str | None = None
-        self._started = time.perf_counter(), time.process_time()
+        self._started = time.perf_counter()
 
     def add(self, question: BenchmarkQuestion, result: Result, score: float | None, choices: Choices | None) -> None:
         """`score` is None for a question whose answer is not known."""
@@ -101,7 +101,6 @@ class Tally:
             first_error=self.first_error,
             skipped=self.skipped.total(),
             skipped_for=dict(self.skipped),
-            seconds=round(time.perf_counter() - self._started[0], 2),
-            cpu_seconds=round(time.process_time() - self._started[1], 2),
+            seconds=round(time.perf_counter() - self._started, 2),
             ms_per_question=round(1000 * self.engine_seconds / self.statuses.total(), 2),
         )

@@ -7,7 +7,7 @@
 % counted(Node)                   the answer rests on how many objects fit Node
 % reported(Node)                  the result lists all that fits Node or a referent; others list what supports their parent
 #defined formula/2. #defined covered/1. #defined counted/1. #defined reported/1. #defined spelt/3.
-#defined mentions/2.
+#defined mentions/2. #defined enough/2.
 
 query(Reading,Query) :- complete(Question,Reading), asks(Question,_,Query).
 weighs(Reading,Formula) :- complete(Question,Reading), formula(Question,Formula).
@@ -28,7 +28,7 @@ problem(Question,unknown_concept,uncovered(Concept)) :- mentions(Question,Concep
 problem(Question,unknown_concept,unrecorded(Type,Object)) :-
     complete(Question,Reading), query(Reading,value(Node,Type)), binds(Reading,Node,Object), not says(Reading,_).
 problem(Question,unknown_concept,group(Object)) :-
-    group(Object), counted(Node), binds(Reading,Node,Object), reading(Question,_,Reading).
+    group(Object), counted(Node), binds(Reading,Node,Object), reading(Question,_,Reading), not enough(Reading,Node).
 problem(Question,ambiguous,readings) :-
     offered(Question,Value), complete(Question,Reading), says(Reading,_), not says(Reading,Value).
 

@@ -42,3 +42,6 @@ carried(Reading,Poll) :- balanced(Reading,Poll), poll(Reading,Poll,only,Range,_)
 
 true(Reading,quantified(Quantifier,Node,Claim)) :- carried(Reading,quantified(Quantifier,Node,Claim)).
 meets(Reading,Step,Object) :- carried(Reading,(Step,Object)).
+
+% A crowd is at least one object, so it cannot undo "at least three" where the others are enough.
+enough(Reading,Node) :- true(Reading,quantified((at_least(_);more_than(_)),Node,_)).
