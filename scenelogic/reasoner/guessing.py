@@ -66,8 +66,12 @@ def _relaxations(
         if ("class", label) in uncovered:
             nearest = (name for name in words.ancestors(label) if name in facts.classes)
             label = next(nearest, label if words.is_class(label) else ANY_CLASS)
-        kept = (c for c in node.conditions if c.role == "option" or (c.kind, c.label) not in uncovered)
-        node = replace(node, label=label, conditions=tuple(kept))
+        kept = tuple(c for c in node.conditions if c.role == "option" or (c.kind, c.label) not in uncovered)
+        edges = (edge for edge in graph.edges if node.index in (edge.subject, edge.object))
+        if node.claims and "claim" not in (*(c.role for c in kept), *(edge.role for edge in edges)):
+            # With nothing left to claim, the question is whether its subject is there.
+            node = replace(node, claims=False, definite=False, quantifier=None, count=None)
+        node = replace(node, label=label, conditions=kept)
         return replace(node, rank=None, nth=None) if _is_unranked(node, uncovered) else node
 
     def general_edge(edge: Edge) -> Edge:
