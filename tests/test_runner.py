@@ -112,3 +112,17 @@ def test_a_full_disk_is_an_error_and_not_a_verdict(write):
         command = [sys.executable, "-m", "scenelogic", "find", write("set.json", dogs(3)), *DOG]
         done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
     assert done.returncode == 2 and done.stderr.endswith("No space left on device.\n")
+
+
+def test_forked_processes_each_have_their_own_solver(write):
+    script = f"""
+import multiprocessing, scenelogic
+def count(number):
+    jobs = [scenelogic.Job({str(write("set.json", dogs(60)))!r}, scene=n + 1, graph="( dog )") for n in range(number)]
+    return sum(result.answer == "yes" for result in scenelogic.batch(jobs))
+count(60)
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    print(pool.map(count, [15, 30, 45, 60] * 3, 1), count(60))
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
+    assert done.stdout == f"{[5, 10, 15, 20] * 3} 20\n"

@@ -2,6 +2,7 @@
 
 import atexit
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -31,10 +32,19 @@ class Worker:
         self._solved = 0
         self._lock = threading.Lock()
         atexit.register(self.close)
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._disown)
+
+    def _disown(self) -> None:
+        """A forked process must not talk to its parent's worker, or end it."""
+        self._process, self._lock = None, threading.Lock()
 
     def solve(self, function: Callable[..., list[str]], texts: Sequence[str], timeout: float) -> list[str]:
         """Call one of the solver module's functions."""
         with self._lock:
+            # A Ctrl-C that the caller survived has ended it too.
+            if self._process and self._process.poll() is not None:
+                self.close()
             process = self._process = self._process or _start()
             assert process.stdin and process.stdout
             timer = threading.Timer(timeout, process.kill)
