@@ -1,9 +1,8 @@
 """Do work on a stream of jobs, chunk by chunk and in order: here, on every core, or on a cluster."""
 
 import os
-import sys
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ import msgspec
 from scenelogic.errors import ScenelogicError
 from scenelogic.job import Job
 from scenelogic.pipeline import Engine
+from scenelogic.runner.progress import with_progress
 from scenelogic.runner.work import Chunk, Order, Record, Run, Work, do_chunk
 from scenelogic.scenes.entry import Entry
 from scenelogic.sources import needs_pixels
@@ -50,9 +50,11 @@ def stream(
     first = list(islice(chunks, 3))
     with ExitStack() as stack:
         runner = _Runner(engine, work, run, first, stack)
-        advance = _progress(stack, total) if run.progress and len(first) > 1 else None
-        for records in runner.records(chain(first, chunks)):
-            yield from advance(records) if advance else records
+        batches = runner.records(chain(first, chunks))
+        if run.progress and len(first) > 1:
+            batches = stack.enter_context(closing(with_progress(batches, total)))
+        for records in batches:
+            yield from records
 
 
 def _image(job: Job | ScenelogicError, engine: Engine) -> str | None:
@@ -73,23 +75,6 @@ def _chunks(jobs: Iterable[Job | ScenelogicError], engine: Engine, most_images: 
             images.add(image)
     if chunk:
         yield chunk
-
-
-def _progress(stack: ExitStack, total: int | None) -> Callable[[list[Record]], Iterator[Record]]:
-    from tqdm import tqdm
-
-    # A log gets a line now and then.
-    watched = sys.stderr.isatty()
-    seconds = 0.5 if watched else 10
-    bar = stack.enter_context(tqdm(total=total, unit="", delay=seconds, mininterval=seconds, miniters=0, leave=False))
-
-    def advance(records: list[Record]) -> Iterator[Record]:
-        if watched:
-            bar.clear()
-        yield from records
-        bar.update(len(records))
-
-    return advance
 
 
 @dataclass(slots=True)
