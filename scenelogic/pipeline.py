@@ -376,11 +376,15 @@ class Engine:
     def _guess(self, task: _Task, result: Result) -> Result:
         from scenelogic.reasoner.guessing import Guess, guess
 
-        if (model := self._guess_model) and (image := self.image(task.job)):
-            from scenelogic.perception.guesser import model_guess
+        if image := self.image(task.job):
+            from scenelogic.perception.guesser import chosen_guess
 
             question = task.job.question or (read_back(task.graph) if task.graph else "")
-            return self._guessed(result, Guess(model_guess(model, image, question), f"by the model {model}"), "")
+            found = chosen_guess(self._guess_model, image, question, lambda: self._is_beyond_perception(task))
+            if isinstance(found, tuple):
+                return self._guessed(result, Guess(found[1], f"by the model {found[0]}"), "")
+            if found:
+                result = replace(result, explanation=f"{result.explanation} A model would guess better. {found}")
         graphs = [task.graph] if task.graph else []
         if not graphs and task.question:
             graphs = [link(graph, task.facts) for graph in self.mapper().candidates(task.question)]
@@ -390,6 +394,13 @@ class Engine:
         best = guess(graphs, task.facts, self.timeout)
         reading = f" The nearest reading: {read_back(graphs[0])}" if graphs and not task.graph else ""
         return self._guessed(result, best, reading)
+
+    def _is_beyond_perception(self, task: _Task) -> bool:
+        if not task.job.question or task.facts.scene.domain == "clevr":
+            return False
+        from scenelogic.perception.reach import is_within_reach
+
+        return not (task.graph and is_within_reach(task.graph, task.facts))
 
     @staticmethod
     def _guessed(result: Result, best: "Guess", reading: str) -> Result:

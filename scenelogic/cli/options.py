@@ -39,7 +39,8 @@ images_option = click.option(
 guess_model_option = click.option(
     "--guess-model",
     metavar="NAME",
-    help="A vision-language model to supply the guesses on images, such as HuggingFaceTB/SmolVLM-256M-Instruct.",
+    help="A vision-language model to supply all guesses on images, or 'none'. By default, SmolVLM guesses only where "
+    "perception has no evidence.",
 )
 timeout_option = click.option(
     "--timeout",

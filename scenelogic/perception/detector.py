@@ -10,7 +10,7 @@ from PIL import Image
 
 from scenelogic.perception.cache import cache_folder
 from scenelogic.perception.images import Picture
-from scenelogic.perception.runtime import load_network
+from scenelogic.perception.runtime import EXPORT_AGAIN, load_network
 from scenelogic.scenes.detections import originals
 from scenelogic.scenes.scene import Attribute, Coverage, Scene, SceneObject
 
@@ -41,7 +41,7 @@ def detect(picture: Picture) -> tuple[Scene, tuple[SceneObject, ...]]:
         from scenelogic.perception.detector_export import export_detector
 
         export_detector(REPOSITORY, path)
-    network = load_network(path, "Delete it, and it will be exported again.")
+    network = load_network(path, EXPORT_AGAIN)
     scale = min(SHORT_SIDE / min(picture.size), LONG_SIDE / max(picture.size))
     width, height = (max(round(side * scale), 32) for side in picture.size)
     pixels = np.asarray(picture.pixels.resize((width, height), Image.Resampling.BILINEAR))

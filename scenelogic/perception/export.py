@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from scenelogic.files import replacing
 
@@ -50,3 +50,28 @@ def export_onnx(
             opset_version=17,
             dynamo=False,
         )
+
+
+def export_int8(owner: Any, function: Any, example: Any, path: Path, free_axes: dict[int, str] | None = None) -> None:
+    """Trace `function`, whose weights are those of the module `owner`, with its matrix products in int8."""
+    import onnx
+    import torch
+    from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
+
+    module = torch.nn.Sequential(owner)
+    module.forward = function
+    with torch.no_grad(), replacing(path) as draft:
+        axes = {"input": free_axes or {}}
+        torch.onnx.export(
+            module.eval(),
+            (example,),
+            str(draft),
+            input_names=["input"],
+            dynamic_axes=axes,
+            opset_version=17,
+            dynamo=False,
+        )
+        # A few huge activations ruin one scale per tensor (cosine 0.67 to the exact patches); blocks give 0.99.
+        quantiser = MatMulNBitsQuantizer(onnx.load(draft, format="protobuf"), 8, 256, True, accuracy_level=4)
+        quantiser.process()
+        draft.write_bytes(quantiser.model.model.SerializeToString())

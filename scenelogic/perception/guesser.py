@@ -1,22 +1,25 @@
-"""A small vision-language model, which users may choose as the source of guesses on images."""
+"""Vision-language models, as a source of guesses on images."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from scenelogic.errors import ModelError, needs_extra
 from scenelogic.knowledge.lexicon import number
-from scenelogic.perception.cache import cached, content_hash, model_stamp, stamp
+from scenelogic.perception.cache import cache_folder, cached, content_hash, model_stamp, stamp
 from scenelogic.perception.export import quiet_libraries
+from scenelogic.perception.guesser_export import SMOLVLM
 from scenelogic.perception.images import read_picture
 
-SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
+# The value of --guess-model that keeps every model out.
+NO_MODEL = "none"
 _INSTRUCTION = "Answer with a single word or phrase."
 _MOST_TOKENS = 8
 
 
 class VisionLanguageModel:
-    """A model of SmolVLM's family, by name or folder. It sees an image as one tile, and encodes it once."""
+    """A model of SmolVLM's family, by name or folder, in torch. It sees an image as one tile, and encodes it once."""
 
     def __init__(self, name: str) -> None:
         with needs_extra("photo", "A model's guess"), quiet_libraries():
@@ -47,8 +50,7 @@ class VisionLanguageModel:
     def answer(self, image: Path, question: str) -> str:
         import torch
 
-        text = f"{question.replace('<', ' ')}\n{_INSTRUCTION}"
-        message = {"role": "user", "content": [{"type": "image"}, {"type": "text", "text": text}]}
+        message = {"role": "user", "content": [{"type": "image"}, {"type": "text", "text": _prompt(question)}]}
         with torch.no_grad(), quiet_libraries():
             placeholder, states = self._encoded(image, stamp(image))
             prompt = self._processor.apply_chat_template([message], add_generation_prompt=True)
@@ -58,6 +60,10 @@ class VisionLanguageModel:
             vectors[ids == self._model.config.image_token_id] = torch.cat(list(states)).reshape(-1, vectors.shape[-1])
             tokens = self._model.generate(inputs_embeds=vectors, max_new_tokens=_MOST_TOKENS, do_sample=False)
         return short_answer(self._processor.decode(tokens[0], skip_special_tokens=True))
+
+
+def _prompt(question: str) -> str:
+    return f"{question.replace('<', ' ')}\n{_INSTRUCTION}"
 
 
 def short_answer(reply: str) -> str:
@@ -75,6 +81,36 @@ def short_answer(reply: str) -> str:
 _load = lru_cache(maxsize=1)(VisionLanguageModel)
 
 
+def chosen_guess(
+    chosen: str | None, image: Path, question: str, is_needed: Callable[[], bool]
+) -> tuple[str, str] | ModelError | None:
+    """The model that the user has chosen, and its guess. Without a choice it is SmolVLM, but only where `is_needed`,
+    and the reason is returned if that cannot be had."""
+    if chosen:
+        return None if chosen == NO_MODEL else (chosen, model_guess(chosen, image, question))
+    if not is_needed():
+        return None
+    return _fault(cache_folder()) or (SMOLVLM, model_guess(SMOLVLM, image, question))
+
+
+@lru_cache(maxsize=4)
+def _fault(folder: Path) -> ModelError | None:
+    """Remembered, so that a batch without a network does not wait for one at every question."""
+    from scenelogic.perception.small_guesser import MODEL
+
+    try:
+        MODEL.words()
+    except ModelError as error:
+        return error
+    return None
+
+
 def model_guess(name: str, image: Path, question: str) -> str:
-    key = (content_hash(image), model_stamp(name), question)
-    return cached(key, str, lambda: _load(name).answer(image, question))
+    def answer() -> str:
+        if name != SMOLVLM:
+            return _load(name).answer(image, question)
+        from scenelogic.perception.small_guesser import reply
+
+        return short_answer(reply(image, _prompt(question), _MOST_TOKENS))
+
+    return cached((content_hash(image), model_stamp(name), question), str, answer)

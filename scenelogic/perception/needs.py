@@ -45,7 +45,11 @@ def needs_of(graph: QuestionGraph, rules: RuleSet) -> Needs:
     for node in graph.nodes:
         need = needs.setting if node.label == SCENE_CLASS else needs.objects.setdefault(node.index, Need(node.label))
         _read_node(node, need)
+    # "Are they wearing hats?" is denied only by having found every hat.
+    general = {node.index for node in graph.nodes if node.claims and node.definite and node.plural}
     for edge in graph.edges:
+        if edge.role == "claim" and edge.subject in general and edge.object in needs.objects:
+            needs.objects[edge.object].counted |= needs.objects[edge.object].label != ANY_CLASS
         ends = [needs.objects[end] for end in (edge.subject, edge.object) if end in needs.objects]
         comparison, _, type_ = edge.relation.partition(" ")
         for need in ends:

@@ -1,17 +1,53 @@
 """ONNX networks, loaded once per process, on a GPU where onnxruntime has one."""
 
 import os
+from collections.abc import Callable
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 
 from scenelogic.errors import ModelError
-from scenelogic.perception.cache import stamp
+from scenelogic.perception.cache import cache_folder, stamp
 
+EXPORT_AGAIN = "Delete it, and it will be exported again."
 GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider")
+
+
+@dataclass(frozen=True, slots=True)
+class ExportedModel:
+    """A folder of networks in the cache, with a tokenizer and word vectors. `export` writes it when first needed."""
+
+    name: str
+    export: Callable[[Path], None]
+
+    def file(self, name: str) -> Path:
+        folder = cache_folder() / "models" / self.name
+        if not (folder / name).exists():
+            self.export(folder)
+        return folder / name
+
+    def run(self, name: str, values: NDArray[Any]) -> NDArray[np.float32]:
+        result: NDArray[np.float32] = load_network(self.file(name), EXPORT_AGAIN).run(None, {"input": values})[0]
+        return result
+
+    def words(self) -> tuple[Any, NDArray[np.float16]]:
+        return _words(self.file("tokenizer.json"), self.file("words.npy"))
+
+
+@lru_cache(maxsize=2)
+def _words(tokenizer_file: Path, words_file: Path) -> tuple[Any, NDArray[np.float16]]:
+    from tokenizers import Tokenizer
+
+    try:
+        return Tokenizer.from_file(str(tokenizer_file)), np.load(words_file, mmap_mode="r")
+    except Exception as error:  # tokenizers raises a bare Exception.
+        raise ModelError(f"The folder {words_file.parent} is damaged. {EXPORT_AGAIN}") from error
 
 
 def one_thread() -> AbstractContextManager[Any]:

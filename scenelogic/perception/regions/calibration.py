@@ -13,6 +13,8 @@ from scenelogic.perception.regions.words import DATA
 SURE, UNLIKELY = 0.65, 0.35
 # The value of a type, or a name, is stated if it is likelier than all the others together.
 MAJORITY = 0.5
+# Whoever says "the red car" has seen one. That multiplies the odds of the likeliest car, and of its being red, by these.
+PRESUMED_CLASS, _PRESUMED_DESCRIPTION = 2.0, 3.0
 # SigLIP's own factor from a cosine to a logit.
 SCALE = 112.0
 
@@ -51,6 +53,11 @@ def calibration() -> Calibration:
 
 def sigmoid(logit: float) -> float:
     return float(1 / (1 + np.exp(-np.clip(logit, -30, 30))))
+
+
+def if_presumed(probability: float, factor: float = _PRESUMED_DESCRIPTION) -> float:
+    """The probability of the likeliest fact that would meet a premise of the question."""
+    return factor * probability / (1 + (factor - 1) * probability)
 
 
 def softmax(logits: Floats) -> Floats:

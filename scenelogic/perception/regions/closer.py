@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from scenelogic.grammar.graph import ANY_CLASS, Node, QuestionGraph
+from scenelogic.grammar.graph import ANY_CLASS, Condition, Edge, Node, QuestionGraph
 from scenelogic.knowledge.lexicon import lexicon, plural
 from scenelogic.perception.needs import Key, Need, Needs
 from scenelogic.perception.regions.boxes import box_of
-from scenelogic.perception.regions.calibration import SURE, UNLIKELY, contest
+from scenelogic.perception.regions.calibration import SURE, UNLIKELY, contest, if_presumed
 from scenelogic.perception.regions.describing import Reading, describe, describe_setting, is_conceivable, verdict
 from scenelogic.perception.regions.naming import best_name, probability_of_label
 from scenelogic.perception.regions.premises import likeliest, presumed
@@ -38,10 +38,11 @@ class CloserLook:
         self._survey = Survey(view, scene, self._read, guessing, glimpses)
         self._nodes: dict[Key, Node] = {node.index: node for node in graph.nodes}
         self._doubts: list[Doubt] = []
+        self._best: dict[tuple[Key, str], Region] = {}
         self._picks: dict[int, Region] = {}
-        for node in () if guessing else presumed(graph)[0]:
-            if (need := needs.objects.get(node.index)) and need.label and not need.named:
-                self._survey.presume(need.label)
+        self._presumed, self._presumed_edges = ({}, []) if guessing else self._premises()
+        for label in filter(None, (needs.objects[key].label for key in self._presumed)):
+            self._survey.presume(label)
         self._found = {key: self._search(key, need) for key, need in needs.objects.items()}
         if guessing:
             self._picks = likeliest(graph, self._survey, {key: self._options(key) for key in self._found})
@@ -60,6 +61,18 @@ class CloserLook:
         coverage = Coverage(classes, tuple(dict.fromkeys([*estimated, *(relation.name for relation in relations)])))
         doubts = () if self._guessing else tuple(dict.fromkeys(self._doubts))
         return Scene(self._detected.id, objects, tuple(relations), setting, survey.size, coverage, doubts=doubts)
+
+    def _premises(self) -> tuple[dict[Key, list[str]], list[Edge]]:
+        """The values that each presumed node is described by, and the edges between those nodes. What is to be named
+        has no premises: too many things would pass as it."""
+        nodes, edges = presumed(self._graph)
+        needs = self._needs.objects
+        values: dict[Key, list[str]] = {
+            node.index: [c.label for c in node.conditions if c == Condition("property", c.label)]
+            for node in nodes
+            if node.index in needs and not needs[node.index].named
+        }
+        return values, [edge for edge in edges if edge.subject in values and edge.object in values]
 
     # Which regions are objects
 
@@ -142,12 +155,22 @@ class CloserLook:
         reading = Reading()
         for key in keys:
             reading.add(self._needs.objects[key])
+            reading.presumed.update(
+                value for value in self._presumed.get(key, ()) if self._best_for(key, value) is region
+            )
             if key in self._nodes:
                 reading.given |= self._chosen_values(self._nodes[key], region)
             if key in self._picks:
                 described = (c for c in self._nodes[key].conditions if c.role == "description")
                 reading.given |= {c.label: not c.negated for c in described if c.kind == "property"}
         return describe(item, region, reading, self._guessing)
+
+    def _best_for(self, key: Key, value: str) -> Region:
+        if (key, value) not in self._best:
+            self._best[key, value] = max(
+                self._fitting[key], key=lambda region: probability_of_value(region, value) or 0
+            )
+        return self._best[key, value]
 
     def _name(self, index: int, region: Region, keys: list[Key]) -> str:
         """An object has one name. Where that cannot show a class that holds, the class is in doubt."""
@@ -224,7 +247,12 @@ class CloserLook:
         pairs = list({(s, o): None for subjects, objects in ends for s in subjects for o in objects if s is not o})
         yield from (self._relation(pair, name, None) for pair in pairs if (pair[0], name, pair[1]) in given)
         pairs = [pair for pair in pairs if (pair[0], name, pair[1]) not in given]
-        for pair, probability in zip(pairs, relation_probabilities(pairs, name), strict=True):
+        odds = dict(zip(pairs, relation_probabilities(pairs, name), strict=True))
+        for edge in (edge for edge in self._presumed_edges if edge.relation == name):
+            meant = [(s, o) for s, o in odds if s in self._fitting[edge.subject] and o in self._fitting[edge.object]]
+            if best := max(meant, key=odds.__getitem__, default=None):
+                odds[best] = if_presumed(odds[best])
+        for pair, probability in odds.items():
             relation, holds = self._relation(pair, name, probability), self._is_related(pair, name, probability)
             if holds:
                 yield relation

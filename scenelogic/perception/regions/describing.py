@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from scenelogic.grammar.facts import PLACES
 from scenelogic.knowledge.lexicon import lexicon
 from scenelogic.perception.needs import Need
-from scenelogic.perception.regions.calibration import MAJORITY, SURE, UNLIKELY, contest
+from scenelogic.perception.regions.calibration import MAJORITY, SURE, UNLIKELY, contest, if_presumed
 from scenelogic.perception.regions.properties import probability_of_value, ranked_values, value_types
 from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.setting import is_shown, setting_shares
@@ -31,11 +31,13 @@ def verdict(probability: float, guessing: bool) -> bool | None:
 
 @dataclass(slots=True)
 class Reading:
-    """What is read of one region. `given` holds the values that the question's premises settle."""
+    """What is read of one region. `given` holds the values that the question's premises settle, and `presumed`
+    those that they make likelier."""
 
     values: dict[str, None] = field(default_factory=dict)
     types: dict[str, None] = field(default_factory=dict)
     given: dict[str, bool] = field(default_factory=dict)
+    presumed: set[str] = field(default_factory=set)
 
     def add(self, need: Need) -> None:
         self.values |= dict.fromkeys(need.values)
@@ -58,6 +60,7 @@ def describe(item: SceneObject, region: Region, reading: Reading, guessing: bool
             if not guessing or (value in PLACES and value not in reading.given):
                 continue
             probability = MAJORITY
+        probability = if_presumed(probability) if value in reading.presumed else probability
         holds = reading.given.get(value, verdict(probability, guessing))
         if holds:
             stated |= {(type_, value): probability for type_ in [t for t in types if t in reading.types] or types[:1]}

@@ -9,7 +9,7 @@ import numpy as np
 
 from scenelogic.errors import ModelError, needs_extra
 from scenelogic.files import replacing
-from scenelogic.perception.export import quiet_libraries
+from scenelogic.perception.export import export_int8, quiet_libraries
 
 REPOSITORY = "google/siglip2-base-patch16-224"
 SIDE, PROMPT_TOKENS = 224, 64
@@ -59,8 +59,8 @@ def _export_vision(vision: Any, folder: Path) -> None:
     def pooling(means: torch.Tensor) -> torch.Tensor:
         return torch.nn.functional.normalize((means + head.mlp(head.layernorm(means[None]))[0]), dim=1)
 
-    _write(vision, patches, torch.zeros(SIDE, SIDE, 3, dtype=torch.uint8), folder / "patches.onnx")
-    _write(head, pooling, torch.zeros(2, head.probe.shape[-1]), folder / "pooling.onnx", {0: "regions"})
+    export_int8(vision, patches, torch.zeros(SIDE, SIDE, 3, dtype=torch.uint8), folder / "patches.onnx")
+    export_int8(head, pooling, torch.zeros(2, head.probe.shape[-1]), folder / "pooling.onnx", {0: "regions"})
 
 
 def _export_text(text: Any, folder: Path) -> None:
@@ -75,28 +75,4 @@ def _export_text(text: Any, folder: Path) -> None:
     with replacing(folder / "words.npy") as draft, draft.open("wb") as file:
         np.save(file, table.half().numpy())
     text.embeddings.token_embedding = None
-    _write(text, prompt, table[:PROMPT_TOKENS], folder / "text.onnx")
-
-
-def _write(owner: Any, function: Any, example: Any, path: Path, free_axes: dict[int, str] | None = None) -> None:
-    import onnx
-    import torch
-    from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
-
-    module = torch.nn.Sequential(owner)
-    module.forward = function
-    with torch.no_grad(), replacing(path) as draft:
-        axes = {"input": free_axes or {}}
-        torch.onnx.export(
-            module.eval(),
-            (example,),
-            str(draft),
-            input_names=["input"],
-            dynamic_axes=axes,
-            opset_version=17,
-            dynamo=False,
-        )
-        # A few huge activations ruin one scale per tensor (cosine 0.67 to the exact patches); blocks give 0.99.
-        quantiser = MatMulNBitsQuantizer(onnx.load(draft, format="protobuf"), 8, 256, True, accuracy_level=4)
-        quantiser.process()
-        draft.write_bytes(quantiser.model.model.SerializeToString())
+    export_int8(text, prompt, table[:PROMPT_TOKENS], folder / "text.onnx")

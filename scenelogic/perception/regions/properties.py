@@ -12,6 +12,8 @@ from scenelogic.perception.regions.vocabulary import prompt_vector, values_of, v
 from scenelogic.perception.regions.words import PERSON, holding_values, lineage, lone_type, tables, visual_types
 
 COLOR, LOCATION = "color", "location"
+# The weights were fitted on common activities. Any other verb may hardly show, so its evidence counts this much.
+_NEW_VERB = 0.6
 
 
 def weights_name(type_: str) -> str:
@@ -88,4 +90,5 @@ def probability_of_value(region: Region, value: str) -> float | None:
         return contest(shares, holding_values(value, shares), lexicon().implied_values(value))
     if not (type_ := types[0] if types else lone_type(value)):
         return None
-    return sigmoid(float(lone_features(region, type_, value) @ region.view.weights.lone))
+    trust = _NEW_VERB if type_ == "activity" and not types else 1.0
+    return sigmoid(trust * float(lone_features(region, type_, value) @ region.view.weights.lone))

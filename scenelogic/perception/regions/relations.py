@@ -18,6 +18,8 @@ Pair = tuple[Region, Region]
 
 # Only the likeliest pairs get a close-up.
 _MOST_CLOSE_UPS, _LEAST_LOGIT = 4, -1.5
+# A found region may be only part of its thing, so what its box says against a relation counts this much.
+_ROUGH = 0.5
 _TOUCHING = "touching"
 # The best of many logits overstates by about this.
 _BEST_OF_MANY = 1.0
@@ -83,7 +85,8 @@ def relation_probabilities(pairs: Sequence[Pair], relation: str) -> list[float]:
     if needs_close_up(relation):
         return list(map(sigmoid, _looked_at(pairs, relation, logits)))
     pose = relation.partition(" ")[0]
-    probabilities = list(map(sigmoid, logits))
+    is_rough = [not (subject.instance and object_.instance) for subject, object_ in pairs]
+    probabilities = list(map(sigmoid, np.where(is_rough & (logits < 0), _ROUGH * logits, logits)))
     for index, (subject, _) in enumerate(pairs):
         # A cup "sits" on a table in any pose, but a man who sits on a bench does not stand on it.
         if pose in lexicon().values("pose") and PERSON in lineage(subject.label):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from scenelogic.grammar.graph import ANY_CLASS
 from scenelogic.knowledge.lexicon import lexicon
 from scenelogic.perception.regions.boxes import area, edges_of, overlap, shared_area
-from scenelogic.perception.regions.calibration import SURE, UNLIKELY
+from scenelogic.perception.regions.calibration import PRESUMED_CLASS, SURE, UNLIKELY, if_presumed
 from scenelogic.perception.regions.finding import find, suggested
 from scenelogic.perception.regions.naming import could_be, probability_of_class
 from scenelogic.perception.regions.region import Region
@@ -26,8 +26,6 @@ _OVERLOOKED = 0.2
 _GLIMPSED = 0.4
 # So many of the largest people, and of the largest other instances, get close-ups.
 _PROMINENT = 3
-# Whoever says "the wall" has seen one, which multiplies the odds of the likeliest wall by this.
-_PRESUMED = 2.0
 
 
 class Survey:
@@ -66,8 +64,7 @@ class Survey:
                 self._presumed.add(max(rivals, key=rivals.__getitem__))
 
     def _given_premises(self, probability: float, region: Region, name: str | None) -> float:
-        factor = _PRESUMED if (region, name) in self._presumed else 1.0
-        return factor * probability / (1 + (factor - 1) * probability)
+        return if_presumed(probability, PRESUMED_CLASS) if (region, name) in self._presumed else probability
 
     def covers(self, name: str) -> bool:
         return name in self.categories or is_visual_class(name)
