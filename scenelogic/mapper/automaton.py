@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ MAX_DEPTH = 12
 _MAX_STATES = 50_000
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class State:
     """A point in a sequence. `allowed` has an entry for each fixed token, then for copying a word and a number."""
 
@@ -25,6 +26,11 @@ class State:
     parser: InteractiveParser | None = None
     depth: int = 0
     following: dict[int, "State | None"] = field(default_factory=dict)
+
+    @cached_property
+    def penalties(self) -> np.ndarray[Any, np.dtype[np.float32]]:
+        """What `allowed` adds to each score, and last to that of padding."""
+        return np.where([*self.allowed, False], 0, -np.inf).astype(np.float32)
 
 
 class Automaton:

@@ -2,9 +2,11 @@
 
 import json
 import os
+from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -54,6 +56,7 @@ class Decoder:
             raise ModelError(
                 f"{folder} holds no usable mapper ({cause}). Make one with: scenelogic train mapper"
             ) from None
+        self._outputs = [output.name for output in self._decoder.get_outputs()]
         self._automaton = Automaton(self.tokens)
 
     def decode(
@@ -63,13 +66,15 @@ class Decoder:
         order = sorted(range(len(questions)), key=lambda index: len(questions[index]))
         found: list[list[Hypothesis]] = [[] for _ in questions]
         batches = [[questions[i] for i in order[start : start + _BATCH]] for start in range(0, len(order), _BATCH)]
-        # onnxruntime releases the GIL. Its matrices here are too small to share between threads, but batches are not.
-        with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
-            searched = (pool.map if len(batches) > 1 else map)(
-                lambda batch: self._search(batch, width, may_refuse), batches
-            )
-            for index, beam in zip(order, chain.from_iterable(searched), strict=True):
-                found[index] = sorted(beam, key=lambda hypothesis: -hypothesis.log_probability)[:width]
+        search = partial(self._search, width=width, may_refuse=may_refuse)
+        if len(batches) > 1:
+            # onnxruntime releases the GIL. Its matrices here are too small to share between threads, but not batches.
+            with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
+                searched = list(pool.map(search, batches))
+        else:
+            searched = list(map(search, batches))
+        for index, beam in zip(order, chain.from_iterable(searched), strict=True):
+            found[index] = sorted(beam, key=lambda hypothesis: -hypothesis.log_probability)[:width]
         return found
 
     def _encode(self, questions: list[Sequence[str]]) -> tuple[Any, Any, Any]:
@@ -100,41 +105,41 @@ class Decoder:
         }
         past = [np.zeros((len(questions), heads, 0, size // heads), np.float32)] * (2 * layers)
 
-        spellings = np.array([[*words, *[""] * (kinds.shape[1] - len(words))] for words in questions])
-        repeats = spellings[:, :, None] == spellings[:, None, :]
+        past_names, outputs = [f"past{i}" for i in range(2 * layers)], self._outputs
+        # A last row of zeros is the input after a fixed token.
+        inputs = np.concatenate([inputs, np.zeros_like(inputs[:, :1])], 1)
+        # For each score, its entry in a state's penalties.
+        columns = np.hstack(
+            [np.tile(np.arange(fixed), (len(kinds), 1)), np.where(kinds, fixed - 1 + kinds.astype(int), -1)]
+        )
+        repeats = [[fixed + places for places in _repeats(words)] for words in questions]
 
         start = automaton.start if may_refuse else automaton.graph_start
         # Each row of the batch is a question's index, a state, the actions so far and their score.
         rows: list[tuple[int, State, tuple[int, ...], float]] = [(q, start, (), 0.0) for q in range(len(questions))]
         found: list[list[Hypothesis]] = [[] for _ in questions]
         while rows:
-            owners = np.array([row[0] for row in rows])
-            last = np.array([row[2][-1] if row[2] else 0 for row in rows])
-            copied = last >= fixed
+            owners, last = [row[0] for row in rows], [row[2][-1] if row[2] else 0 for row in rows]
             feed = {
-                "token": np.minimum(last, fixed),
+                "token": np.array([min(action, fixed) for action in last]),
                 "depth": np.array([row[1].depth for row in rows]),
-                "word": inputs[owners, np.where(copied, last - fixed, 0)] * copied[:, None],
-                **{f"past{i}": cache for i, cache in enumerate(past)},
+                "word": inputs[owners, [max(action - fixed, -1) for action in last]],
             }
-            scores, *past = self._decoder.run(None, feed | fixed_feed)
-            allowed = np.stack([row[1].allowed for row in rows])
-            kind = kinds[owners]
-            copyable = np.where(kind == 2, allowed[:, -1:], allowed[:, -2:-1]) & (kind > 0)
-            scores = np.where(np.concatenate([allowed[:, :fixed], copyable], 1), scores, -np.inf)
-            _pool_repeats(scores[:, fixed:], repeats[owners])
+            scores, *past = self._decoder.run(outputs, feed | dict(zip(past_names, past, strict=True)) | fixed_feed)
+            for row, (question, state, _, _) in zip(scores, rows, strict=True):
+                row += state.penalties[columns[question]]
+                # Copying either "cube" of a question writes the same graph, so the likelier takes the chance of both.
+                for places in repeats[question]:
+                    if (total := np.logaddexp.reduce(chances := row[places])) > -np.inf:
+                        row[places] = -np.inf
+                        row[places[chances.argmax()]] = total
             if not may_refuse and not rows[0][2]:
                 scores -= scores.max(1, keepdims=True)
-            best = scores.argmax(1)[:, None] if width == 1 else np.argsort(-scores, 1)[:, :width]
 
             beams: dict[int, list[tuple[float, int, int]]] = {}
-            for index, (choices, values) in enumerate(
-                zip(best.tolist(), np.take_along_axis(scores, best, 1).tolist(), strict=True)
-            ):
-                question, _, _, score = rows[index]
-                beams.setdefault(question, []).extend(
-                    (score + v, index, c) for c, v in zip(choices, values, strict=True)
-                )
+            for index, (row, (question, _, _, score)) in enumerate(zip(scores, rows, strict=True)):
+                best = [int(row.argmax())] if width == 1 else np.argsort(-row)[:width].tolist()
+                beams.setdefault(question, []).extend((score + row.item(action), index, action) for action in best)
             extended, parents = [], []
             for question, beam in beams.items():
                 for score, index, action in sorted(beam, reverse=True)[: width - len(found[question])]:
@@ -158,9 +163,6 @@ class Decoder:
         return found
 
 
-def _pool_repeats(scores: Any, repeats: Any) -> None:
-    """Copying either "cube" of a question writes the same graph, so the likelier one takes the chance of both."""
-    chances = np.exp(scores)[:, None, :] * repeats
-    leads = chances.argmax(2) == np.arange(scores.shape[1])
-    with np.errstate(divide="ignore"):
-        scores[:] = np.log(chances.sum(2) * leads)
+def _repeats(words: Sequence[str]) -> list[Any]:
+    """The places of each word that stands more than once."""
+    return [np.flatnonzero([other == word for other in words]) for word, count in Counter(words).items() if count > 1]

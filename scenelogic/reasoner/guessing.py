@@ -16,6 +16,7 @@ from scenelogic.reasoner.solving import outcomes
 from scenelogic.scenes.scene import Coverage
 
 _USUAL_COUNT = "2"
+_PLAUSIBLE = "from the most plausible reading"
 _FROM_PRIORS = "without evidence, from what is usual"
 
 
@@ -29,6 +30,8 @@ class Guess:
 def guess(graphs: list[QuestionGraph], facts: SceneFacts, timeout: float) -> Guess:
     """A guess from these readings of a question, likeliest first."""
     for graph in graphs[:1]:
+        if len(facts.scene.objects) <= len(graph.nodes) and (answer := _plain_answer(graph, facts, timeout)):
+            return Guess(answer, _PLAUSIBLE)
         solve = cache(partial(_solve, timeout=timeout))
         uncovered = {cause[1] for _, cause in solve(graph, facts).problems if cause[0] == "uncovered"}
         head = _head(graph)
@@ -42,6 +45,14 @@ def guess(graphs: list[QuestionGraph], facts: SceneFacts, timeout: float) -> Gue
         if answers := _solve(graph, facts, timeout).guesses:
             return Guess(answers[0], "from another reading of the question")
     return Guess(_prior(graphs[0], facts) if graphs else "yes", _FROM_PRIORS)
+
+
+def _plain_answer(graph: QuestionGraph, facts: SceneFacts, timeout: float) -> str | None:
+    """Where perception has picked an object for each node, there are seldom readings to weigh, and a far smaller
+    program will do: the usual one, without doubt."""
+    program = assemble(facts, [graph])
+    (outcome,) = outcomes(replace(program, topics=program.topics - {"doubt", "quantifier_doubt"}), timeout)
+    return outcome.results[0] if len(outcome.results) == 1 and not outcome.problems else None
 
 
 def _solve(graph: QuestionGraph, facts: SceneFacts, timeout: float) -> Outcome:
@@ -95,7 +106,7 @@ def _relaxations(
 
     if uncovered:
         graph = relax(known_node, lambda edge: general_edge(edge) if ("relation", edge.relation) in uncovered else edge)
-    means = "by leaving out what no source covers" if uncovered else "from the most plausible reading"
+    means = "by leaving out what no source covers" if uncovered else _PLAUSIBLE
     yield means, graph, facts
     yield "by ignoring properties that describe the objects", relax(plain_node), facts
     graph = relax(edges=general_edge)

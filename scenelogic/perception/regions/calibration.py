@@ -13,7 +13,7 @@ from scenelogic.perception.regions.words import DATA
 SURE, UNLIKELY = 0.65, 0.35
 # The value of a type, or a name, is stated if it is likelier than all the others together.
 MAJORITY = 0.5
-# Whoever says "the red car" has seen one. That multiplies the odds of the likeliest car, and of its being red, by these.
+# Whoever says "the red car" has seen one. That multiplies the odds of the likeliest car, and of its being red, so.
 PRESUMED_CLASS, _PRESUMED_DESCRIPTION = 2.0, 3.0
 # SigLIP's own factor from a cosine to a logit.
 SCALE = 112.0
@@ -53,6 +53,15 @@ def calibration() -> Calibration:
 
 def sigmoid(logit: float) -> float:
     return float(1 / (1 + np.exp(-np.clip(logit, -30, 30))))
+
+
+def tempered(probability: float, trust: float) -> float:
+    """With its logit scaled by `trust`.
+
+    >>> round(tempered(0.9, 0.5), 2)
+    0.75
+    """
+    return float(probability**trust / (probability**trust + max(1 - probability, 0) ** trust))
 
 
 def if_presumed(probability: float, factor: float = _PRESUMED_DESCRIPTION) -> float:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from scenelogic.perception.regions.calibration import SCALE, contest, softmax
+from scenelogic.perception.regions.calibration import SCALE, contest, softmax, tempered
 from scenelogic.perception.regions.encoder import Floats
 from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.vocabulary import vocabulary
@@ -12,6 +12,8 @@ from scenelogic.perception.regions.words import PERSON, lineage, tables
 
 # Annotators call most mugs cups, so in testing a name, it counts as at least this common beside the commonest.
 _RAREST = 0.2
+# The weights were fitted on listed names. The evidence for another, such as "passenger train", counts this much.
+_UNLISTED = 0.5
 
 
 @lru_cache(maxsize=1024)
@@ -72,7 +74,8 @@ def probability_of_class(region: Region, name: str) -> float:
         names = [other for other in names if other == name or set(people["kinds"]).isdisjoint(lineage(other))]
     holding = [other for other in names if name in lineage(other)]
     wider = [other for other in lineage(name) if other != region.label]
-    return contest(_shares(region, names, _RAREST), holding, wider)
+    probability = contest(_shares(region, names, _RAREST), holding, wider)
+    return probability if name in vocabulary().index else tempered(probability, _UNLISTED)
 
 
 def probability_of_label(region: Region) -> float:

@@ -61,14 +61,16 @@ def likeliest(graph: QuestionGraph, survey: Survey, fits: Mapping[Key, Mapping[R
             lines.append(f"option({node.index},{numbers.setdefault(region, len(numbers))},{costs[region]}).")
         places = (c.label for c in node.conditions if c.role == "description" and c.label in PLACES and not c.negated)
         lines += [f"placed({node.index},{quote(place)})." for place in places]
-    for region, number in numbers.items():
-        lines.append(f"object({number}). box({number},{','.join(map(str, box_of(region.edges, survey.size)))}).")
+    if is_placed := any(line.startswith("placed(") for line in lines):
+        for region, number in numbers.items():
+            lines.append(f"object({number}). box({number},{','.join(map(str, box_of(region.edges, survey.size)))}).")
     for edge in (*edges, *(edge for edge in graph.edges if edge.role == "claim" and not edge.negated)):
         if edge.subject in options and edge.object in options and is_estimated(edge.relation):
             lines += _pairings(edge, options, numbers)
     if not options:
         return {}
-    model = solve_for_best("\n".join([*lines, *map(rule_text, ("measures", "places", "likeliest"))]))
+    topics = ("measures", "places", "likeliest") if is_placed else ("likeliest",)
+    model = solve_for_best("\n".join([*lines, *map(rule_text, topics)]))
     regions = list(numbers)
     return {node: regions[number] for _, node, number in read_atoms(model)}
 

@@ -3,13 +3,15 @@
 import numpy as np
 
 from scenelogic.perception.regions.boxes import WHOLE
-from scenelogic.perception.regions.calibration import MAJORITY, SCALE, contest, softmax
+from scenelogic.perception.regions.calibration import MAJORITY, SCALE, contest, softmax, tempered
 from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.view import View
 from scenelogic.perception.regions.vocabulary import prompt_vector, vocabulary
 from scenelogic.perception.regions.words import lineage, setting_values, tables
 
 _WEATHER, _COLORATION = "weather", "coloration"
+# A street may be in a city and a bedroom in a hotel, so losing to another place counts only this much.
+_OVERLAPPING = 0.3
 
 
 def setting_shares(view: View, type_: str) -> dict[str, float]:
@@ -51,4 +53,5 @@ def find_setting(view: View, name: str) -> Region:
     narrower = [place for place in holding if place not in tables()["places"]["whole"]]
     label = max(narrower, key=shares.__getitem__)
     rivals = holding if name not in tables()["places"]["whole"] else [p for p in places if label in lineage(p)]
-    return Region(view, label, WHOLE, contest(shares, rivals, lineage(label)))
+    probability = contest(shares, rivals, lineage(label))
+    return Region(view, label, WHOLE, max(probability, tempered(probability, _OVERLAPPING)))

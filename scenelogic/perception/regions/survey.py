@@ -108,7 +108,7 @@ class Survey:
         if is_place(name) and all(self.presence(region) < SURE for region in kept):
             # No patch of a city need look like one.
             whole = find_setting(self.view, name)
-            kept = [whole] if whole.probability >= SURE else kept
+            kept = [whole] if whole.probability > max(map(self.presence, kept), default=UNLIKELY) else kept
         return kept
 
     def _found(self, name: str) -> Iterator[Region]:

@@ -85,10 +85,8 @@ class View:
 
     def name_logits(self, embeddings: Floats, names: Sequence[str], rarest: float = 0.0) -> Floats:
         """How well each name fits. Common names are preferred, but none counts as under `rarest` of the commonest."""
-        words = vocabulary()
-        counts = floats([words.count(name) for name in names])
+        vectors, counts = vocabulary().described(tuple(names))
         frequency = np.log(counts.clip(rarest * counts.max()))
-        vectors = np.stack([words.vector(name) for name in names])
         return floats(self._adapt(embeddings) @ vectors.T + self.weights.naming[1] * frequency)
 
     @cached_property

@@ -1,5 +1,6 @@
 """The shipped prompt vectors of the everyday vocabulary, and how often annotators use each word."""
 
+from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 
 import numpy as np
@@ -37,6 +38,9 @@ class Vocabulary:
         self.vectors -= self.centre
         self.members = lru_cache(maxsize=4096)(self._members)
         self.basic_classes = lru_cache(maxsize=4096)(self._basic_classes)
+        self.value_vectors = lru_cache(maxsize=256)(self._vectors_of)
+        self.value_shares = lru_cache(maxsize=4096)(self._value_shares)
+        self.described = lru_cache(maxsize=256)(self._described)
         self._usual = lru_cache(maxsize=1024)(self._usual_rates)
 
     def vector(self, name: str) -> Floats:
@@ -44,6 +48,10 @@ class Vocabulary:
 
     def count(self, name: str) -> float:
         return float(self.counts[self.index[name]]) if name in self.index else _UNSEEN_COUNT
+
+    def _described(self, names: tuple[str, ...]) -> tuple[Floats, Floats]:
+        """A vector and a count for each name."""
+        return np.stack([self.vector(name) for name in names]), floats([self.count(name) for name in names])
 
     def outline(self, name: str) -> Floats:
         """The mean and the deviation of `boxes.outline` over the class's instances."""
@@ -74,19 +82,19 @@ class Vocabulary:
         basic = {member for member in self.members(name) if member != name and self.is_basic(member)}
         return sorted(member for member in basic if basic.isdisjoint(lexicon().ancestors(member)))
 
-    def value_vectors(self, type_: str, values: list[str]) -> Floats:
-        if self.listed(type_, values) == values:
+    def _vectors_of(self, type_: str, values: tuple[str, ...]) -> Floats:
+        if self.listed(type_, values) == list(values):
             return floats(self._value_vectors[self._rows(type_, values)])
         return np.stack([prompt_vector(type_, value) for value in values])
 
-    def listed(self, type_: str, values: list[str]) -> list[str]:
+    def listed(self, type_: str, values: Sequence[str]) -> list[str]:
         return [value for value in values if f"{type_}:{value}" in self._values]
 
-    def value_counts(self, name: str, type_: str, values: list[str]) -> Floats:
+    def value_counts(self, name: str, type_: str, values: Sequence[str]) -> Floats:
         """How often the class, or failing that its superclasses, was annotated with each value."""
         return self._usual(name)[self._rows(type_, values)]
 
-    def _rows(self, type_: str, values: list[str]) -> list[int]:
+    def _rows(self, type_: str, values: Sequence[str]) -> list[int]:
         return [self._values[f"{type_}:{value}"] for value in values]
 
     def _usual_rates(self, name: str) -> Floats:
@@ -100,7 +108,7 @@ class Vocabulary:
             counts = counts + wider * (2 * _SMOOTHING / max(float(wider.sum()), 2 * _SMOOTHING))
         return counts
 
-    def value_shares(self, name: str, type_: str, values: list[str]) -> tuple[Floats, Floats]:
+    def _value_shares(self, name: str, type_: str, values: tuple[str, ...]) -> tuple[Floats, Floats]:
         """Each value's share among these, for the class and for all objects."""
         overall = self.value_counts("object", type_, values) + 1
         overall /= overall.sum()
@@ -114,6 +122,6 @@ def vocabulary() -> Vocabulary:
 
 
 @cache
-def values_of(type_: str) -> list[str]:
+def values_of(type_: str) -> tuple[str, ...]:
     """The values of a type that pixels can show."""
-    return vocabulary().listed(type_, visual_values(type_))
+    return tuple(vocabulary().listed(type_, visual_values(type_)))

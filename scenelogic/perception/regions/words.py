@@ -71,9 +71,9 @@ def is_action(relation: str) -> bool:
     return any(wordnet.VERB in wordnet.entry(base).flags for base in forms.infinitives(verb))
 
 
-def setting_values(type_: str) -> list[str]:
+def setting_values(type_: str) -> tuple[str, ...]:
     """The values of a type that the picture as a whole has, or may be guessed to have."""
-    return tables()["settings"].get(type_) or tables()["guessed settings"].get(type_, [])
+    return tuple(tables()["settings"].get(type_) or tables()["guessed settings"].get(type_, ()))
 
 
 def holding_values(value: str, among: Iterable[str]) -> list[str]:
