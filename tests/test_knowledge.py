@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from scenelogic import Attribute, Scene, SceneObject, ask
 from scenelogic.knowledge.lexicon import Lexicon, lexicon, number, plural
 
 EVERYDAY = lexicon()
@@ -234,3 +235,13 @@ words.ancestors(words.noun("sofas")), words.value("big"), words.implied_relation
 words.property_type("colour"), words.is_group("man"), words.relation("same color")
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize(
+    ("recorded", "status", "answer"),
+    [("sleeping", "unknown_concept", None), ("standing", "answered", "no"), ("seated", "answered", "yes")],
+)
+def test_only_a_pose_rules_out_a_pose(recorded: str, status: str, answer: str | None) -> None:
+    scene = Scene("nap", (SceneObject("0", "cat", (Attribute(recorded),)),))
+    result = ask(scene, graph="( cat <the> <is> <p> sitting )")
+    assert (result.status, result.answer) == (status, answer)

@@ -76,3 +76,18 @@ def test_training_writes_a_model_that_loads_and_resumes(run, tmp_path):
     assert run(*command).exit_code == 0
     assert parse("How many things are there?", mapper=tmp_path / "model").explanation
     assert "other options" in run(*command, "--vocabulary", "none").stderr
+
+
+@pytest.mark.parametrize(
+    ("question", "query"),
+    [
+        ("Why is this man so tired?", "name"),
+        ("Will the catcher catch the ball?", None),
+        ("What country is this in?", "country"),
+    ],
+)
+def test_material_for_a_guess_asks_for_the_right_kind_of_answer(question, query):
+    mapper = load_mapper()
+    graph = mapper.candidates(mapper.prepare(question))[0]
+    assert graph.nodes[0].query == query
+    assert not {"why", "will"} & {node.label for node in graph.nodes}

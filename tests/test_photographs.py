@@ -12,11 +12,13 @@ import pytest
 from PIL import Image, ImageDraw
 
 import scenelogic
-from scenelogic import Engine, Job, ScenelogicError
+from scenelogic import Engine, Job, ScenelogicError, SceneObject
 from scenelogic.perception.cache import cache_folder
 from scenelogic.perception.detector import network_path
-from scenelogic.perception.guesser import SMOLVLM
+from scenelogic.perception.guesser import SMOLVLM, model_guess
+from scenelogic.perception.regions import describing
 from scenelogic.perception.regions.encoder import NAME
+from scenelogic.perception.small_guesser import MODEL
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 ASTRONAUT, CAT, COFFEE = (EXAMPLES / f"{name}.jpg" for name in ("astronaut", "cat", "coffee"))
@@ -41,10 +43,12 @@ def answer(image, graph, **options):
 
 
 def ask_afresh(cache, *graphs, **variables):
-    """Ask about the coffee in a new process. It prints each result, and whether torch was imported."""
+    """Ask graphs or English about the coffee in a new process. It prints the results, and if torch was imported."""
     code = (
         "import sys, scenelogic\n"
-        "for graph in sys.argv[2:]: print(scenelogic.ask(sys.argv[1], graph=graph, guess=True).to_json())\n"
+        "for text in sys.argv[2:]:\n"
+        "    asked = {'question' if '?' in text else 'graph': text}\n"
+        "    print(scenelogic.ask(sys.argv[1], **asked, guess=True).to_json())\n"
         "print('torch' in sys.modules)"
     )
     environment = os.environ | {"SCENELOGIC_CACHE": str(cache)} | variables
@@ -81,6 +85,12 @@ def cache_with(folder, models, *names):
         (COFFEE, "( cup <the> <is> <rp> on ( saucer ) )", "yes"),
         (COFFEE, "( furniture <rp> under ( cup <the> ) <F> name )", "table"),
         (COFFEE, "( scene <F> location )", "indoors"),
+        (COFFEE, "( scene <is> <p> in color )", "yes"),
+        (COFFEE, "( cup <the> <is> <rp> touching ( spoon <the> ) )", "yes"),
+        (COFFEE, "( dining table <the> <is> <rp> on ( cup <the> ) )", "no"),
+        (CAT, "( cat <the> <is> <p> soaked )", "no"),
+        (CAT, "( cat <the> <is> <p> crimson )", "no"),
+        (ASTRONAUT, "( person <the> <is> <p> bearded )", "no"),
     ],
 )
 def test_what_the_detector_alone_cannot_tell(image, graph, expected):
@@ -95,7 +105,11 @@ def test_what_the_detector_alone_cannot_tell(image, graph, expected):
         (CAT, "( cat <the> <is> <p> blicky )"),
         (CAT, "( cat <the> <is> <p> heavy )"),
         (COFFEE, "( spoon <the> <is> <rp> blicking ( cup <the> ) )"),
+        (CAT, "( cat <the> <is> <p> expensive )"),
         (COFFEE, "( scene <F> weather )"),
+        (COFFEE, "( scene <F> season )"),
+        (COFFEE, "( scene <F> sport )"),
+        (COFFEE, "( cup <F> brand )"),
         (COFFEE, "( saucer <N> number )"),
         (ASTRONAUT, "( person <F> color )"),
         (ASTRONAUT, "( person <F> race )"),
@@ -109,6 +123,35 @@ def test_what_pixels_do_not_show_is_unknown(image, graph):
 def test_a_greyscale_photograph_has_no_colours(tmp_path):
     Image.open(CAT).convert("L").save(tmp_path / "grey.png")
     assert answer(tmp_path / "grey.png", "( cat <F> color )") == "unknown_concept"
+    assert answer(tmp_path / "grey.png", "( scene <is> <p> black and white )") == "yes"
+
+
+def test_where_names_what_holds_the_object():
+    assert answer(COFFEE, "( cup <F> location )") in ("saucer", "plate", "dining table")
+
+
+def test_a_count_is_withheld_where_one_more_was_all_but_detected(monkeypatch):
+    for score, expected in ((0.85, "unknown_concept"), (0.5, "1")):
+        faint = (SceneObject("", "cup", box=(10, 10, 60, 60), score=score),)
+        monkeypatch.setattr("scenelogic.perception.attention.glimpses", lambda *_, faint=faint: faint)
+        assert answer(COFFEE, "( cup <N> number )") == expected
+
+
+def test_only_a_guess_takes_a_glimpse_for_an_object(monkeypatch):
+    faint = (SceneObject("", "fork", box=(500, 100, 60, 200), score=0.6),)
+    monkeypatch.setattr("scenelogic.perception.attention.glimpses", lambda *_: faint)
+    graph = "( fork <the> <is> <rp> right ( cup <the> ) )"
+    assert answer(COFFEE, graph) == "false_premise"
+    assert scenelogic.ask(COFFEE, graph=graph, guess=True).answer == "yes"
+
+
+def test_a_repair_gives_an_object_a_less_likely_value(monkeypatch):
+    graph = "( cat <the> <p> blue <is> <c> cat )"
+    for probability, repairs in ((0.12, ("make cat #0 blue",)), (0.02, ())):
+        monkeypatch.setattr(describing, "probability_of_value", lambda *_, p=probability: p)
+        assert answer(CAT, graph) == "false_premise"
+        result = scenelogic.ask(CAT, graph=graph, guess=True)
+        assert (result.status, result.answer, result.repairs) == ("guessed", "yes", repairs)
 
 
 def test_a_found_region_has_a_box():
@@ -201,6 +244,45 @@ def test_a_vision_language_model_supplies_the_guess_and_is_named():
     assert SMOLVLM in result.explanation
     assert engine.ask(Job(COFFEE, "How many cups are there?"), guess=True).status == "answered"
     assert engine.ask(Job(COFFEE, "How many saucers are there?")).answer is None
+
+
+@pytest.mark.parametrize(
+    ("question", "by_model"),
+    [
+        ("Why is the spoon there?", True),
+        ("Is the coffee expensive?", True),
+        ("How many saucers are there?", True),
+        ("What color is the dog?", False),
+    ],
+)
+def test_by_default_the_model_guesses_only_where_perception_has_no_evidence(question, by_model):
+    default, without = (scenelogic.ask(COFFEE, question, guess=True, guess_model=name) for name in (None, "none"))
+    assert (default.status, without.status) == ("guessed", "guessed")
+    assert (SMOLVLM in default.explanation, SMOLVLM in without.explanation) == (by_model, False)
+
+
+def test_the_default_model_needs_no_torch_once_exported(tmp_path, models):
+    assert scenelogic.ask(COFFEE, "What is in the cup?", guess=True, guess_model=SMOLVLM).answer == "coffee"
+    cache = cache_with(tmp_path, models)
+    (cache / "models" / MODEL.name).symlink_to(models / MODEL.name)
+    run = ask_afresh(cache, "Why is the spoon there?")
+    result, imports_torch = run.stdout.splitlines()
+    assert (SMOLVLM in result, imports_torch, run.stderr) == (True, "False", "")
+
+
+def test_without_the_default_model_the_rules_guess_and_say_so(tmp_path, models):
+    cache = cache_with(tmp_path, models, "patches.onnx", "pooling.onnx")
+    run = ask_afresh(cache, "Is the cup expensive?", HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path / "hub"))
+    result = json.loads(run.stdout.splitlines()[0])
+    assert (result["status"], result["answer"]) == ("guessed", "yes")
+    assert f"Cannot download {SMOLVLM}" in result["explanation"]
+
+
+def test_a_named_model_in_a_folder_runs_in_torch():
+    from huggingface_hub import snapshot_download
+
+    folder = snapshot_download(SMOLVLM, allow_patterns=["*.json", "*.txt", "model.safetensors"])
+    assert model_guess(folder, COFFEE, "What is in the cup?") == "coffee"
 
 
 def test_a_folder_that_is_no_model_says_so(tmp_path):

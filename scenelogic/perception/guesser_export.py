@@ -1,15 +1,9 @@
 """Download SmolVLM and export it to int8 ONNX, once, so that later guesses need no torch."""
 
-import shutil
-import sys
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from scenelogic.errors import ModelError, needs_extra
-from scenelogic.files import replacing
-from scenelogic.perception.export import export_int8, quiet_libraries
+from scenelogic.perception.export import export_from_hub, export_int8, export_words
 
 SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
 SIDE = 512
@@ -17,35 +11,12 @@ SIDE = 512
 
 def export_guesser(folder: Path) -> None:
     """Write the networks for pixels and text, the word vectors and the tokenizer."""
-    with needs_extra("photo", "A model's guess"), quiet_libraries():
-        import onnx_ir  # noqa: F401  The quantiser needs it, and failing now spares the download.
-        import torch
-        import transformers
-        from huggingface_hub import snapshot_download
+    export_from_hub(SMOLVLM, "0.5 GB", "A model's guess", "Idefics3ForConditionalGeneration", _export, folder)
 
-        print(f"Fetching {SMOLVLM} (0.5 GB) and exporting it to {folder}. This happens once.", file=sys.stderr)
-        transformers.logging.disable_progress_bar()
-        try:
-            source = snapshot_download(SMOLVLM, allow_patterns=["config.json", "tokenizer.json", "model.safetensors"])
-            model = transformers.Idefics3ForConditionalGeneration.from_pretrained(
-                source, dtype=torch.float32, attn_implementation="eager", use_safetensors=True
-            )
-        except Exception as error:  # The Hub client lets the errors of its HTTP library through.
-            raise ModelError(
-                f"Cannot download {SMOLVLM} from huggingface.co, and it is not cached. Connect to the network and "
-                f"run this again, or copy the folder {folder.name} from a machine that has it to {folder.parent}."
-            ) from error
-        finally:
-            transformers.logging.enable_progress_bar()
-        try:
-            _export_vision(model.model, folder)
-            _export_text(model, folder)
-            with replacing(folder / "tokenizer.json") as draft:
-                shutil.copyfile(Path(source, "tokenizer.json"), draft)
-        except OSError as error:
-            raise ModelError(
-                f"Cannot write to {folder}: {error.strerror}. Set SCENELOGIC_CACHE to a folder with 1 GB free."
-            ) from error
+
+def _export(model: Any, folder: Path) -> None:
+    _export_vision(model.model, folder)
+    _export_text(model, folder)
 
 
 def _export_vision(model: Any, folder: Path) -> None:
@@ -78,7 +49,6 @@ def _export_text(model: Any, folder: Path) -> None:
         return model.lm_head(text.norm(states[:, -1:]))[0, 0]
 
     table = text.embed_tokens.weight.detach()
-    with replacing(folder / "words.npy") as draft, draft.open("wb") as file:
-        np.save(file, table.half().numpy())
+    export_words(table, folder)
     text.embed_tokens = None
     export_int8(torch.nn.ModuleList([text, model.lm_head]), following, table[:8], folder / "text.onnx", {0: "tokens"})

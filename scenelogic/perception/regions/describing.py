@@ -52,7 +52,7 @@ def describe(item: SceneObject, region: Region, reading: Reading, guessing: bool
     stated: dict[tuple[str, str], float] = {}
     denied, open_types, others = [], set(), []
     for value in reading.values:
-        if value in recorded or not known.isdisjoint(words.types(value)):
+        if value in recorded or not known.isdisjoint(words.narrowest_types(words.types(value))):
             continue
         probability, types = probability_of_value(region, value), value_types(value) or ["other"]
         if probability is None:

@@ -12,7 +12,7 @@ from scenelogic.perception.regions.vocabulary import prompt_vector, values_of, v
 from scenelogic.perception.regions.words import PERSON, holding_values, lineage, lone_type, tables, visual_types
 
 COLOR, LOCATION = "color", "location"
-# The weights were fitted on common activities. Any other verb may hardly show, so its evidence counts this much.
+# The weights were fitted on common activities. A pose fits many other verbs, so evidence for one counts this much.
 _NEW_VERB = 0.6
 
 
@@ -90,5 +90,5 @@ def probability_of_value(region: Region, value: str) -> float | None:
         return contest(shares, holding_values(value, shares), lexicon().implied_values(value))
     if not (type_ := types[0] if types else lone_type(value)):
         return None
-    trust = _NEW_VERB if type_ == "activity" and not types else 1.0
-    return sigmoid(trust * float(lone_features(region, type_, value) @ region.view.weights.lone))
+    logit = float(lone_features(region, type_, value) @ region.view.weights.lone)
+    return sigmoid(min(logit, _NEW_VERB * logit) if type_ == "activity" and not types else logit)
