@@ -376,18 +376,18 @@ class Engine:
     def _guess(self, task: _Task, result: Result) -> Result:
         from scenelogic.reasoner.guessing import Guess, guess
 
+        graphs = [task.graph] if task.graph else []
+        if not graphs and task.question:
+            graphs = [link(graph, task.facts) for graph in self.mapper().candidates(task.question)]
         if image := self.image(task.job):
             from scenelogic.perception.guesser import chosen_guess
 
             question = task.job.question or (read_back(task.graph) if task.graph else "")
-            found = chosen_guess(self._guess_model, image, question, lambda: self._is_beyond_perception(task))
+            found = chosen_guess(self._guess_model, image, question, lambda: self._is_for_model(task, graphs))
             if isinstance(found, tuple):
                 return self._guessed(result, Guess(found[1], f"by the model {found[0]}"), "")
             if found:
                 result = replace(result, explanation=f"{result.explanation} A model would guess better. {found}")
-        graphs = [task.graph] if task.graph else []
-        if not graphs and task.question:
-            graphs = [link(graph, task.facts) for graph in self.mapper().candidates(task.question)]
         if graphs:
             task.facts = self._perceive_for(task.job, graphs[0], self.load(task.job), guessing=True)
             self._consult_commonsense(task, graphs[0])
@@ -395,12 +395,13 @@ class Engine:
         reading = f" The nearest reading: {read_back(graphs[0])}" if graphs and not task.graph else ""
         return self._guessed(result, best, reading)
 
-    def _is_beyond_perception(self, task: _Task) -> bool:
+    @staticmethod
+    def _is_for_model(task: _Task, graphs: list[QuestionGraph]) -> bool:
         if not task.job.question or task.facts.scene.domain == "clevr":
             return False
-        from scenelogic.perception.reach import is_within_reach
+        from scenelogic.perception.reach import is_for_model
 
-        return not (task.graph and is_within_reach(task.graph, task.facts))
+        return not graphs or is_for_model(graphs[0], task.facts, understood=bool(task.graph))
 
     @staticmethod
     def _guessed(result: Result, best: "Guess", reading: str) -> Result:

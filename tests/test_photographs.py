@@ -250,12 +250,13 @@ def test_a_vision_language_model_supplies_the_guess_and_is_named():
     ("question", "by_model"),
     [
         ("Why is the spoon there?", True),
-        ("Is the coffee expensive?", True),
+        ("Is the coffee expensive?", False),
         ("How many saucers are there?", True),
-        ("What color is the dog?", False),
+        ("What color is the dog?", True),
+        ("What is left of the dog?", False),
     ],
 )
-def test_by_default_the_model_guesses_only_where_perception_has_no_evidence(question, by_model):
+def test_by_default_the_model_guesses_only_words_and_numbers_that_need_no_reasoning(question, by_model):
     default, without = (scenelogic.ask(COFFEE, question, guess=True, guess_model=name) for name in (None, "none"))
     assert (default.status, without.status) == ("guessed", "guessed")
     assert (SMOLVLM in default.explanation, SMOLVLM in without.explanation) == (by_model, False)
@@ -272,9 +273,9 @@ def test_the_default_model_needs_no_torch_once_exported(tmp_path, models):
 
 def test_without_the_default_model_the_rules_guess_and_say_so(tmp_path, models):
     cache = cache_with(tmp_path, models, "patches.onnx", "pooling.onnx")
-    run = ask_afresh(cache, "Is the cup expensive?", HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path / "hub"))
+    run = ask_afresh(cache, "How many saucers are there?", HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path / "hub"))
     result = json.loads(run.stdout.splitlines()[0])
-    assert (result["status"], result["answer"]) == ("guessed", "yes")
+    assert (result["status"], result["answer"].isdigit()) == ("guessed", True)
     assert f"Cannot download {SMOLVLM}" in result["explanation"]
 
 

@@ -39,8 +39,8 @@ images_option = click.option(
 guess_model_option = click.option(
     "--guess-model",
     metavar="NAME",
-    help="A vision-language model to supply all guesses on images, or 'none'. By default, SmolVLM guesses only where "
-    "perception has no evidence.",
+    help="A vision-language model to supply all guesses on images, or 'none'. By default, SmolVLM guesses some "
+    "words and numbers, and the rules the rest.",
 )
 timeout_option = click.option(
     "--timeout",

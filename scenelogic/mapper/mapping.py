@@ -18,6 +18,7 @@ from scenelogic.mapper.spelling import correct
 from scenelogic.mapper.stand_ins import with_stand_ins
 from scenelogic.mapper.tables import read_table
 from scenelogic.mapper.words import MAX_WORDS, split_words
+from scenelogic.reasoner.guessing import answer_kind
 from scenelogic.reasoner.linking import link
 from scenelogic.reasoner.rule_set import RuleSet
 from scenelogic.reasoner.scene_facts import SceneFacts, scene_facts
@@ -101,7 +102,7 @@ class Mapper:
         graphs = [graph for hypothesis in sane if (graph := _graph(question.terms, hypothesis))]
         if not plainest:
             return graphs
-        return [graph for graph in graphs if _answer_kind(graph) in (_answer_kind(plainest), "option")] or [plainest]
+        return [graph for graph in graphs if answer_kind(graph) in (answer_kind(plainest), "option")] or [plainest]
 
 
 def plain_meaning(graph: QuestionGraph) -> str:
@@ -118,18 +119,6 @@ def _plainest(words: Sequence[str]) -> QuestionGraph | None:
     openings = {words[0], "_".join(words[:2])}
     rows = read_table(__package__, "openers.txt")
     return next((parse_tokens(tokens) for openers, tokens in rows if not openings.isdisjoint(openers.split())), None)
-
-
-def _answer_kind(graph: QuestionGraph) -> str:
-    for node in graph.nodes:
-        operators = {node.set_query and node.set_query.operator, *(operation.operator for operation in node.operations)}
-        if node.chooses:
-            return "option"
-        if operators & {"number", "distinct", "plus", "minus"}:
-            return "number"
-        if node.query or operators & {"most", "least", "common"}:
-            return "word"
-    return "yes or no"
 
 
 def _graph(words: Sequence[str], hypothesis: Hypothesis) -> QuestionGraph | None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from typing import Literal
 
 from scenelogic.grammar.facts import Concept, question_facts
 from scenelogic.grammar.graph import ANY_CLASS, SCENE_CLASS, Edge, Node, QuestionGraph
@@ -45,6 +46,18 @@ def guess(graphs: list[QuestionGraph], facts: SceneFacts, timeout: float) -> Gue
         if answers := _solve(graph, facts, timeout).guesses:
             return Guess(answers[0], "from another reading of the question")
     return Guess(_prior(graphs[0], facts) if graphs else "yes", _FROM_PRIORS)
+
+
+def answer_kind(graph: QuestionGraph) -> Literal["word", "number", "option", "yes or no"]:
+    for node in graph.nodes:
+        operators = {node.set_query and node.set_query.operator, *(operation.operator for operation in node.operations)}
+        if node.chooses:
+            return "option"
+        if operators & {"number", "distinct", "plus", "minus"}:
+            return "number"
+        if node.query or operators & {"most", "least", "common"}:
+            return "word"
+    return "yes or no"
 
 
 def _plain_answer(graph: QuestionGraph, facts: SceneFacts, timeout: float) -> str | None:
