@@ -21,13 +21,14 @@ from scenelogic.pipeline import Engine
 from scenelogic.result import Reading, Result
 from scenelogic.runner.batch import Answerer, read_jobs, run_jobs
 from scenelogic.runner.work import Run
+from scenelogic.scenes.labelling import Labelling
 from scenelogic.scenes.scene import Scene
 
 if TYPE_CHECKING:
     from scenelogic.inspection import Inspection
     from scenelogic.reasoner.vocabulary import Vocabulary
 
-_BASELINE_OPTIONS = ("images", "timeout", "min_score", "missing_labels")
+_BASELINE_OPTIONS = ("images", "timeout", "labels", "min_score", "missing_labels")
 
 
 class Options(TypedDict, total=False):
@@ -77,8 +78,9 @@ def open_engine(
         )
     from scenelogic.baseline.engine import BaselineEngine
 
-    images = options.get("images")
-    return BaselineEngine(Path(checkpoint), images=Path(images) if images else None)
+    images, labels = (Path(path) if path else None for path in (options.get("images"), options.get("labels")))
+    labelling = Labelling(labels, options.get("min_score", 0.5), options.get("missing_labels", "undecided"))
+    return BaselineEngine(Path(checkpoint), images=images, labelling=labelling)
 
 
 def ask(

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from scenelogic.errors import ModelError, ScenelogicError, needs_extra
+from scenelogic.job import Job
 from scenelogic.mapper.words import check_question
 from scenelogic.perception.senses import Senses
-from scenelogic.pipeline import Job
 from scenelogic.result import Result
+from scenelogic.scenes.entry import Entry
+from scenelogic.scenes.labelling import Labelling
 from scenelogic.scenes.scene import Scene
-from scenelogic.sources import image_of, load_scene
+from scenelogic.sources import entry_image, entry_of, read_entry
 
 with needs_extra("train", "CE-GAT"):
     import numpy as np
@@ -33,12 +35,12 @@ class BaselineEngine:
     needs it, and one that was trained on box geometry refuses it.
     """
 
-    def __init__(self, checkpoint: Path, *, images: Path | None = None) -> None:
+    def __init__(self, checkpoint: Path, *, images: Path | None = None, labelling: Labelling | None = None) -> None:
         record, weights = read_tensors(checkpoint / MODEL, Record)
         self.description = about = record.description
         if images and about.visual == GEOMETRY:
             raise ModelError(f"{checkpoint} was trained on box geometry and cannot use pixels. Leave out --images.")
-        self._senses = Senses(images=images)
+        self._senses = Senses(images=images, labelling=labelling or Labelling())
         self._look = open_looker(about.visual, checkpoint / BACKBONE)
         self._vectors = read_vectors(checkpoint)
         self._whitened = self._vectors.whitened(about.design.width)
@@ -85,8 +87,9 @@ class BaselineEngine:
     def _load(self, job: Job) -> tuple[Scene, Path | None]:
         if isinstance(job.source, Scene):
             return job.source, None
-        scene = load_scene(Path(job.source), job.scene, self._senses)
-        return scene, image_of(Path(job.source), scene, self._senses)
+        source = job.source
+        entry = source if isinstance(source, Entry) else entry_of(Path(source), job.scene, self._senses)
+        return read_entry(entry, self._senses), entry_image(entry, self._senses)
 
     def _result(self, words: list[int], chance: float, full: bool) -> Result:
         answer = " ".join(self.description.answers[word] for word in words if word)

@@ -83,7 +83,7 @@ class _Builder:
             self.fail(self.places[error.index], str(error))
         return graph
 
-    def words(self, label: Tree[Any]) -> str:
+    def words(self, label: Any) -> str:
         text = " ".join(label.children)
         if not (text.isalpha() or normalise(text)):
             self.fail(label.children[0], "expected a word")
