@@ -75,7 +75,9 @@ def describe(item: SceneObject, region: Region, reading: Reading, guessing: bool
         if type_ in known or type_ in open_types or any(type_ == other for other, _ in stated):
             continue
         ranked = ranked_values(region, type_) or (_guessed_values(region.view, type_) if guessing else [])
-        if ranked and (guessing or ranked[0][1] >= MAJORITY) and ranked[0][0] not in denied:
+        # Several activities may hold at once, so the likeliest has to stand out further.
+        least = SURE if type_ in tables()["types"]["independent"] else MAJORITY
+        if ranked and (guessing or ranked[0][1] >= least) and ranked[0][0] not in denied:
             stated[type_, ranked[0][0]] = ranked[0][1]
     # The same goes for a value that was tested.
     facts = [

@@ -12,8 +12,8 @@ from scenelogic.perception.regions.vocabulary import prompt_vector, values_of, v
 from scenelogic.perception.regions.words import PERSON, holding_values, lineage, lone_type, tables, visual_types
 
 COLOR, LOCATION = "color", "location"
-# The weights were fitted on common activities. A pose fits many other verbs, so evidence for one counts this much.
-_NEW_VERB = 0.6
+# A surfboard on the sand looks like surfing, so evidence for an activity counts only this much.
+_SUGGESTED = 0.6
 
 
 def weights_name(type_: str) -> str:
@@ -91,4 +91,4 @@ def probability_of_value(region: Region, value: str) -> float | None:
     if not (type_ := types[0] if types else lone_type(value)):
         return None
     logit = float(lone_features(region, type_, value) @ region.view.weights.lone)
-    return sigmoid(min(logit, _NEW_VERB * logit) if type_ == "activity" and not types else logit)
+    return sigmoid(min(logit, _SUGGESTED * logit) if type_ == "activity" else logit)
