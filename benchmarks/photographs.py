@@ -26,8 +26,8 @@ from scenelogic.perception.guesser import SMOLVLM, VisionLanguageModel
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 PATH = click.Path(exists=True, path_type=Path)
-# These load every network, the text encoder included.
-WARM_UP = ("Is there an accordion?", "Is the spoon touching the cup?")
+# These load every network, the text encoder and the guessing model included.
+WARM_UP = ("Is there an accordion?", "Is the cat behind the wall?", "Why is it here?")
 RENDER_QUESTION = "How many cubes are left of the large sphere?"
 FIRST, LATER, NOTHING_NEW, RENDER = (
     "First question on a photograph",
@@ -88,7 +88,8 @@ def main(questions: Path, images: Path, render: Path, photographs: int, each: in
         return engine.ask(Job(image, question), guess=True).answer or ""
 
     # Any export happens in the user's cache, and its memory counts, so run this twice on a new machine.
-    by_logic(EXAMPLES / "coffee.jpg", WARM_UP[0])
+    for question in WARM_UP:
+        by_logic(EXAMPLES / "coffee.jpg", question)
     with tempfile.TemporaryDirectory() as scratch:
         shutil.copytree(cache_folder() / "models", Path(scratch, "models"), copy_function=os.symlink)
         os.environ["SCENELOGIC_CACHE"] = scratch
