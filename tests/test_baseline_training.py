@@ -161,8 +161,10 @@ def test_a_checkpoint_refuses_the_other_kind_of_visual_features(files, checkpoin
 def test_the_command_trains_and_will_not_mix_two_runs(command, tmp_path):
     assert "at step" in command("--generate", 30).stdout
     assert json.loads((tmp_path / "model/training.json").read_text())["description"]["generated_questions"] > 10
-    done = command("--variant", "semantic")
-    assert done.exit_code == 2 and "other options" in done.stderr
+    (tmp_path / "other.txt").write_text("man 1 0\ndog 0 1")
+    for other in (["--variant", "semantic"], ["--seed", 1], ["--vectors", tmp_path / "other.txt"]):
+        done = command("--generate", 30, *other)
+        assert done.exit_code == 2 and "other options" in done.stderr
 
 
 def test_the_command_offers_every_variant_and_the_librarys_defaults():
@@ -187,6 +189,7 @@ def test_the_command_offers_every_variant_and_the_librarys_defaults():
         (["--visual", "eyes"], "resnet18"),
         (["--visual", "resnet18", "--backbone-weights", KITCHEN], "does not hold the weights"),
         (["--images", ROOT], "uses no pixels"),
+        (["--learning-rate", "nan"], "positive"),
         (["--heads", 3], "multiple"),
         (["--out", KITCHEN], "Cannot write"),
     ],

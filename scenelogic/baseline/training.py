@@ -37,6 +37,8 @@ def train(data: TrainingData, out: Path, design: Design, schedule: Schedule) -> 
     """Write a checkpoint folder from official files. Called again, it goes on from its last check."""
     if design.width % design.heads:
         raise ScenelogicError(f"The width, {design.width}, must be a multiple of the number of heads, {design.heads}.")
+    if not schedule.learning_rate > 0:
+        raise ScenelogicError("The learning rate must be a positive number, such as 0.001.")
     return fit(prepare(data, out / CORPUS, nouns=design.variant.edits), out, design, schedule)
 
 
@@ -95,7 +97,7 @@ class _Run:
         self.parameters = list(self.network.parameters())
         self.optimiser = torch.optim.Adam(self.parameters, schedule.learning_rate, fused=True)
         if (out / STATE).exists():
-            self._resume()
+            self._resume(prepared.vectors.table)
             return
         checkpoint.write_vectors(out, prepared.vectors)
         if prepared.visual != GEOMETRY:
@@ -148,13 +150,13 @@ class _Run:
         write_tensors(self.out / STATE, self.record, arrays)
         (self.out / SUMMARY).write_bytes(msgspec.json.encode(self.record) + b"\n")
 
-    def _resume(self) -> None:
+    def _resume(self, vectors: NDArray[Any]) -> None:
         saved, arrays = read_tensors(self.out / STATE, Record)
         old, new = saved.schedule, self.record.schedule
         # The limits may be raised, to train on.
-        if saved.description != self.record.description or new != replace(
-            old, epochs=new.epochs, steps=new.steps, patience=new.patience
-        ):
+        same_schedule = new == replace(old, epochs=new.epochs, steps=new.steps, patience=new.patience)
+        same_vectors = np.array_equal(checkpoint.read_vectors(self.out).table, vectors)
+        if not (same_schedule and same_vectors and saved.description == self.record.description):
             raise ModelError(
                 f"{self.out} was trained on other data or with other options. Choose another --out folder."
             )

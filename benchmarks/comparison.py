@@ -1,0 +1,174 @@
+"""Train CE-GAT and its ablations, measure them and the logic engine, and write docs/comparison.md.
+
+    python benchmarks/comparison.py DATA WORK
+
+WORK keeps the corpora and checkpoints, about 1 GB. Run again, it trains only what is unfinished.
+"""
+
+import argparse
+import math
+import os
+import time
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+from statistics import mean, stdev
+from typing import Any
+
+import onnx
+import stackability
+import torch
+from comparison_runs import BEST, SEEDS, Run, ablations, main_runs, train_all
+
+from scenelogic import Engine, Job
+from scenelogic.baseline.engine import BaselineEngine
+from scenelogic.datasets.clevr import read_clevr_questions
+from scenelogic.datasets.gqa import read_gqa_questions
+from scenelogic.evaluation.api import evaluate_benchmark
+from scenelogic.evaluation.report import Report
+from scenelogic.evaluation.scores import Mean, Share
+from scenelogic.files import read_json
+
+ROOT = Path(__file__).parent.parent
+ABLATION_STEPS = 3000
+STACKABILITY_QUESTIONS = 2000
+DEV = {
+    "gqa": ("gqa", "gqa/dev_questions.json", "gqa/dev_sceneGraphs.json"),
+    "clevr": ("clevr", "clevr/questions_dev.json", "clevr/CLEVR_val_scenes.json"),
+    "humans": ("clevr", "clevr/humans_dev.json", "clevr/CLEVR_val_scenes.json"),
+}
+# The paper's Table 1: accuracy, binary and open.
+PAPER = {
+    "visual": (71.02, 74.17, 50.54),
+    "semantic": (71.68, 75.43, 47.26),
+    "no-edge-attention": (69.89, 72.95, 49.94),
+    "no-conditioning": (67.33, 70.02, 49.80),
+    "full": (73.52, 76.99, 50.96),
+    "enriched": (75.67, 78.97, 54.19),
+    "pruned": (75.22, 78.21, 55.78),
+    "both": (77.87, 77.91, 77.63),
+    "question-only": (),
+}
+Case = tuple[Job, str | None]
+
+
+def row(*cells: object) -> str:
+    return "| " + " | ".join(map(str, cells)) + " |"
+
+
+def interval(share: Share) -> str:
+    return "{:.1f} ({:.1f} to {:.1f})".format(share.percent, *share.interval)
+
+
+def spread(values: list[Any]) -> str:
+    return f"{mean(values):.1f} ± {stdev(values):.1f}"
+
+
+def measure(data: Path, name: str, checkpoint: Path | None) -> Report:
+    benchmark, questions, scenes = DEV[name]
+    engine = "cegat" if checkpoint else "logic"
+    return evaluate_benchmark(benchmark, data / questions, scenes=data / scenes, engine=engine, checkpoint=checkpoint)
+
+
+def dev_cases(data: Path, name: str) -> list[Case]:
+    benchmark, questions, scenes = DEV[name]
+    read = read_gqa_questions if benchmark == "gqa" else read_clevr_questions
+    return [(Job(data / scenes, each.text, each.scene), each.answer) for each in read(data / questions, programs=False)]
+
+
+def stackability_cases(data: Path) -> list[Case]:
+    source = data / DEV["clevr"][2]
+    drawn = stackability.cases(data, read_json(source, dict[str, Any], "CLEVR scenes")["scenes"])
+    cases = islice(drawn, STACKABILITY_QUESTIONS)
+    return [(Job(source, text, scene["image_index"]), answer) for text, _, scene, answer in cases]
+
+
+def score(engine: Engine | BaselineEngine, cases: list[Case]) -> tuple[Share, float]:
+    """The accuracy, and the milliseconds of processor time for a question once the models are loaded."""
+    jobs = [job for job, _ in cases]
+    engine.answer(jobs[:1], guess=True)
+    started = time.process_time()
+    results = engine.answer(jobs, guess=True)
+    milliseconds = 1000 * (time.process_time() - started) / len(cases)
+    right = sum(getattr(result, "answer", "") == answer for result, (_, answer) in zip(results, cases, strict=True))
+    return Mean(right, len(cases)).share(), milliseconds
+
+
+def commonest(cases: list[Case]) -> str:
+    ((answer, count),) = Counter(answer for _, answer in cases).most_common(1)
+    return f'{100 * count / len(cases):.1f} ("{answer}")'
+
+
+def side_by_side(data: Path, work: Path) -> str:
+    runs = {name: [Run(name, best), Run(name, "question-only")] for name, best in BEST.items()}
+    folders = {name: [None, *(run.folder(work) for run in runs[DEV[name][0]])] for name in DEV}
+    engines = {name: [Engine(), *map(BaselineEngine, folders[name][1:])] for name in BEST}
+    cases = {name: dev_cases(data, name) for name in DEV}
+    lines = []
+    for name, title in {"gqa": "GQA", "clevr": "CLEVR", "humans": "CLEVR-Humans"}.items():
+        reports = [measure(data, name, folder) for folder in folders[name]]
+        shares = (interval(report.shares["accuracy"]) for report in reports)
+        lines.append(row(f"{title}, {reports[0].questions:,} questions", *shares, commonest(cases[name])))
+        for part in ("binary", "open") * (name == "gqa"):
+            title = f"GQA, the {reports[0].shares[part].questions} {part} ones"
+            lines.append(row(title, *(interval(report.shares[part]) for report in reports), ""))
+    new = stackability_cases(data)
+    shares = (interval(score(engine, new)[0]) for engine in (Engine(stackability.RULES), *engines["clevr"][1:]))
+    lines.append(row(f"Stackability, {len(new):,} questions", *shares, commonest(new)))
+
+    graphs = [onnx.load(path).graph for path in (ROOT / "scenelogic/mapper/model").glob("*.onnx")]
+    mapper = sum(math.prod(tensor.dims) for graph in graphs for tensor in graph.initializer)
+    for name, (logic, *neural) in engines.items():
+        title, records = name.upper(), [run.record(work) for run in runs[name]]
+        times = (f"{score(engine, cases[name])[1]:.1f} ms" for engine in (logic, *neural))
+        sizes = (f"{sum(each.numel() for each in engine.network.parameters()) / 1e6:.2f}M" for engine in neural)
+        amounts = (f"{r.description.given_questions + r.description.generated_questions:,} answers" for r in records)
+        spent = (
+            f"{each.seconds / 60:.0f} min on one core, {each.step:,} steps, ended by {each.ended_by}"
+            for each in (record.progress for record in records)
+        )
+        lines += [
+            row(f"{title}: time per question", *times, ""),
+            row(f"{title}: parameters", f"{mapper / 1e6:.0f}M, in the mapper", *sizes, ""),
+            row(f"{title}: trained on", "[question graphs](mapper.md#model-card), no answers", *amounts, ""),
+            row(f"{title}: training time", "[the mapper's](mapper.md#model-card): 9 min on an H100", *spent, ""),
+        ]
+    return "\n".join(lines)
+
+
+def ablation_table(data: Path, work: Path, steps: int) -> str:
+    lines = []
+    for variant, published in PAPER.items():
+        runs = [Run("gqa", variant, seed, steps) for seed in SEEDS]
+        reports = [measure(data, "gqa", run.folder(work)) for run in runs]
+        ours = (spread([getattr(report, part) for report in reports]) for part in ("accuracy", "binary", "open"))
+        held_out = spread([run.record(work).progress.best[1] for run in runs])
+        lines.append(row(f"`{variant}`", *ours, held_out, *([f"{value:.2f}" for value in published] or [""] * 3)))
+    return "\n".join(lines)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path, metavar="DATA", help="the folder with gqa/ and clevr/")
+    parser.add_argument("work", type=Path, metavar="WORK")
+    parser.add_argument("--steps", type=int, default=ABLATION_STEPS, help="the limit for each ablation")
+    parser.add_argument("--workers", type=int, default=os.cpu_count(), help="how many runs train at once")
+    options = parser.parse_args()
+    data, work, runs = options.data, options.work, ablations(options.steps)
+    train_all([*main_runs(), *runs], data, work, options.workers)
+    torch.set_num_threads(1)
+    progress = [run.record(work).progress for run in runs]
+    page = Path(__file__).with_name("comparison_page.md").read_text("utf-8")
+    page = page.format(
+        side_by_side=side_by_side(data, work),
+        ablations=ablation_table(data, work, options.steps),
+        steps=options.steps,
+        runs=len(runs),
+        capped=sum(each.ended_by == "limit" for each in progress),
+        minutes=sum(each.seconds for each in progress) / 60,
+    )
+    (ROOT / "docs/comparison.md").write_text(page, "utf-8")
+
+
+if __name__ == "__main__":
+    main()
