@@ -103,13 +103,13 @@ def ask_all(
     """Answer one question for each scene. Without `guess`, one with no graph raises NotUnderstood."""
     scenes = _Scenes(source, html, options)
     try:
-        job = Job(source, graph=scenes.read(question, graph))
+        tokens = scenes.read(question, graph)
     except NotUnderstood:
         if not guess:
             raise
-        job = Job(source, question)
-    if scenes.engine.options["guess_model"] and question:
-        job = Job(source, question)
+        tokens = None
+    # A guess may need the question's other readings, or its text.
+    job = Job(source, question) if guess and question else Job(source, graph=tokens)
 
     def look(answer: SceneAnswer) -> _Look:
         result = answer.result
@@ -177,7 +177,7 @@ class _Scenes:
         self.run, engine_options = split_options(options)
         self.engine, self.html = Engine(**engine_options), html
         self.entries = open_collection(Path(source), self.engine.senses)
-        self.notes = ""
+        self.tokens = self.notes = ""
         targets = [Path(target) for target in (html, report, self.run.resume) if target]
         if len({target.resolve() for target in targets}) < len(targets):
             raise ScenelogicError("--html, --report and --resume each need a file of their own.")
@@ -211,7 +211,7 @@ class _Scenes:
         reading = self.engine.read(question, self.sample)
         if not reading.graph:
             raise NotUnderstood(reading.explanation)
-        self.notes = reading.explanation
+        self.tokens, self.notes = reading.graph, reading.explanation
         return reading.graph
 
     def reading(self, graph: QuestionGraph) -> str:
@@ -220,7 +220,8 @@ class _Scenes:
     def sweep(
         self, work: Work[Record], job: Job, look: Callable[[Record], _Look], finish: Callable[[], None] | None = None
     ) -> Sweep[Record]:
-        reading = self.reading(parse_tokens(job.graph)) if job.graph else ""
+        tokens = job.graph or self.tokens
+        reading = self.reading(parse_tokens(tokens)) if tokens else ""
         counts: Counter[str] = Counter()
 
         def records() -> Generator[Record, None, None]:
