@@ -15,7 +15,7 @@ from scenelogic.baseline.vectors import WordVectors
 from scenelogic.baseline.visual import Looker
 from scenelogic.errors import SourceError
 from scenelogic.mapper.words import split_words
-from scenelogic.scenes.clevr import _directions
+from scenelogic.scenes.clevr import directions_of
 from scenelogic.scenes.scene import Scene
 
 MAX_OBJECTS = 300
@@ -82,7 +82,7 @@ class CorpusBuilder:
         if (count := len(scene.objects)) > MAX_OBJECTS:
             raise SourceError(f"Scene {scene.id} has {count:,} objects, and CE-GAT's limit is {MAX_OBJECTS}.")
         stated = [(relation.subject, relation.name, relation.object) for relation in scene.relations]
-        links = [(here, there, self._index(name), 0) for here, name, there in stated or _directions(scene.objects)]
+        links = [(here, there, self._index(name), 0) for here, name, there in stated or directions_of(scene.objects)]
         # An object hears of the man who wears it, too. Left and right already come in both directions.
         joined = {link[:2] for link in links}
         links += [(there, here, label, 1) for here, there, label, _ in links if (there, here) not in joined]

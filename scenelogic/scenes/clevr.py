@@ -44,7 +44,7 @@ def read_clevr(scene_id: str, record: bytes) -> Scene:
         for subject in subjects
     }
     # The rules derive the official relationships from positions; the lists are needed only where they say otherwise.
-    if not scene.relationships or listed == set(_directions(objects)):
+    if not scene.relationships or listed == set(directions_of(objects)):
         return Scene(scene_id, objects, size=_SIZE, coverage=Coverage("all", ()), domain="clevr")
     relations = tuple(Relation(*triple) for triple in sorted(listed))
     return Scene(scene_id, objects, relations, (), _SIZE, Coverage("all", tuple(scene.relationships)), "clevr")
@@ -75,7 +75,7 @@ def _extent(shape: str, radius: float, pixel: Vector) -> Box | None:
     return whole_box(x - wide * reach, y - high * reach, 2 * wide * reach, 2 * high * reach)
 
 
-def _directions(objects: tuple[SceneObject, ...]) -> Iterator[tuple[int, str, int]]:
+def directions_of(objects: tuple[SceneObject, ...]) -> Iterator[tuple[int, str, int]]:
     placed = [(index, item.position) for index, item in enumerate(objects) if item.position]
     for first, here in placed:
         for second, there in placed:
