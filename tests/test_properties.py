@@ -148,7 +148,8 @@ def test_odd_labels_survive_a_shared_program(temporary, monkeypatch):
     labels = ['6" sub', "a\\b", "f(x). g", "crème brûlée", "猫", "100%", "a, 1) b", "line\nbreak"]
     jobs = [Job(Scene("odd", (SceneObject("0", label),)), graph="( object <F> name )") for label in labels * 2]
     expected = alone_and_whole(jobs, monkeypatch)
-    assert list(batch(jobs)) == expected
+    assert list(batch(jobs * 20, workers=1)) == expected * 20
+    monkeypatch.setattr("scenelogic.reasoner.solver._WORTH_A_FILE", 0)
     monkeypatch.setattr("scenelogic.reasoner.solving._OWN_PROGRAMS", math.inf)
     monkeypatch.setattr("tempfile.tempdir", None if temporary else os.devnull)
     assert [Engine().ask(job) for job in jobs] == expected

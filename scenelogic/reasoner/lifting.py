@@ -1,5 +1,6 @@
 """Rules with one more argument in every atom, for its scene, so that many scenes can share a program."""
 
+import re
 from dataclasses import dataclass
 
 from clingo import ast
@@ -7,6 +8,8 @@ from clingo.ast import AST, ASTType
 
 # Stands on both sides of a predicate's name, in the place of the new argument. No label or rule can hold it.
 MARK = "\r"
+_FUNCTION = re.compile(r"(?<=[(,-])[\w']+\(")
+_LABEL = re.compile(r'"(?:\\.|[^"\\])*"')
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +27,9 @@ class Rule:
     head: str
     derives: str
     body: tuple[Literal, ...]
+    # The predicates and the function symbols without which it never fires, and those that it may bring about.
+    needs: frozenset[str]
+    makes: frozenset[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,11 +50,31 @@ def lift(text: str) -> Lifted | None:
             shown.append((tree.name, tree.arity + 1))
         elif kind == ASTType.Rule and _atom_sign(tree.head) == ast.Sign.NoSign:
             for rule in tree.unpool(condition=True) if ";" in str(tree.head) + "".join(map(str, tree.body)) else [tree]:
-                head = str(_Marker()(rule.head))
-                rules.append(Rule(head, head.split(MARK)[1], tuple(map(_literal, rule.body))))
+                rules.append(_rule(str(_Marker()(rule.head)), tuple(map(_literal, rule.body))))
         elif kind not in (ASTType.Program, ASTType.Defined, ASTType.Comment):
             return None
     return Lifted(tuple(rules), tuple(shown))
+
+
+def functions(atoms: str) -> list[str]:
+    """The function symbols within atoms, each with its bracket, which tells it from a predicate. A label may add more.
+
+    >>> functions('step(1,0,some(is("on"),2))')
+    ['some(', 'is(']
+    """
+    return _FUNCTION.findall(atoms)
+
+
+def _rule(head: str, body: tuple[Literal, ...]) -> Rule:
+    derives = head.split(MARK)[1]
+    needs, makes = set(), {derives, *functions(head)}
+    for literal in body:
+        if literal.needs:
+            needs.update([literal.needs, *functions(_LABEL.sub("", literal.text))])
+        elif not literal.true_without:
+            # An equation may build a term, also within an aggregate.
+            makes.update(functions(f"({literal.text.replace(' ', ',')}"))
+    return Rule(head, derives, body, frozenset(needs), frozenset(makes))
 
 
 class _Marker(ast.Transformer):

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from itertools import chain
 
 from scenelogic.reasoner.atoms import read_atoms, term_text
-from scenelogic.reasoner.lifting import MARK, Lifted, Rule, lift
+from scenelogic.reasoner.lifting import MARK, Lifted, Rule, functions, lift
 from scenelogic.reasoner.program import Program, rule_text
 from scenelogic.reasoner.rule_set import RuleSet
 
@@ -56,6 +56,8 @@ def join(programs: Sequence[Program]) -> tuple[str, str]:
         programs[0].facts.rules,
         frozenset(name for name, _ in common),
         frozenset({name for facts in own for name, _ in facts}),
+        # Over many programs, the search for them would cost more than the few rules that it saves.
+        frozenset(functions("\n".join(fact for _, fact in own[0]))) if len(programs) == 1 else None,
     )
     parts = [f"scene(0..{len(programs) - 1})."]
     for name, fact in common:
@@ -80,38 +82,49 @@ def _named(facts: Iterable[str]) -> list[tuple[str, str]]:
     return [(fact[: fact.index("(")], fact) for fact in facts]
 
 
-@lru_cache(maxsize=256)
-def _plan(topics: frozenset[str], rule_set: RuleSet, common: frozenset[str], own: frozenset[str]) -> _Plan:
-    """The rules for facts of these predicates."""
+@lru_cache(maxsize=512)
+def _plan(
+    topics: frozenset[str],
+    rule_set: RuleSet,
+    common: frozenset[str],
+    own: frozenset[str],
+    symbols: frozenset[str] | None,
+) -> _Plan:
+    """The rules for facts of these predicates, and with these function symbols if they are known."""
     theirs = _lift_rules(rule_set)
     files = [lifted for lifted in (theirs, *map(_lift_topic, sorted(topics))) if lifted]
     shown = {signature for lifted in files for signature in lifted.shown}
-    rules = _able_to_fire([rule for lifted in files for rule in lifted.rules], common | own)
+    rules = [rule for lifted in files for rule in lifted.rules]
+    if symbols is None:
+        symbols = frozenset(name for rule in rules for name in rule.needs if name.endswith("("))
+    rules = _able_to_fire(rules, common | own | symbols)
     # A user's rule stays even if nothing reads it, since it may leave the scene without a model.
     read = {name for name, _ in shown} | {rule.derives for rule in (theirs.rules if theirs else ())}
-    while unread := {name for rule in rules if rule.derives in read for name in _reads(rule)} - read:
+    reads: dict[str, set[str]] = {}
+    for rule in rules:
+        reads.setdefault(rule.derives, set()).update(*(literal.reads for literal in rule.body))
+    while unread := set().union(*(reads.get(name, ()) for name in read)) - read:
         read |= unread
     rules = [rule for rule in rules if rule.derives in read]
     local = {name for name, _ in shown} | own
-    while more := {rule.derives for rule in rules if not local.isdisjoint(_reads(rule))} - local:
+    while more := {name for name, inputs in reads.items() if not local.isdisjoint(inputs)} - local:
         local |= more
     lines = [_text(rule, local) for rule in rules] + [f"#show {name}/{arity}." for name, arity in sorted(shown)]
     return _Plan("\n".join(lines), frozenset(read), frozenset(local))
 
 
-def _reads(rule: Rule) -> list[str]:
-    return [name for literal in rule.body for name in literal.reads]
-
-
 def _able_to_fire(rules: list[Rule], given: frozenset[str]) -> list[Rule]:
     """Without the rules that need a predicate which has no atoms, and the literals that are true for want of one."""
-    present: set[str | None] = {None, *given}
-    while True:
-        able = [rule for rule in rules if all(literal.needs in present for literal in rule.body)]
-        if not (derived := {rule.derives for rule in able} - present):
-            break
-        present |= derived
-    return [replace(rule, body=tuple(part for part in rule.body if part.true_without <= present)) for rule in able]
+    present, waiting = set(given), rules
+    while able := [rule for rule in waiting if rule.needs <= present]:
+        waiting = [rule for rule in waiting if not rule.needs <= present]
+        present.update(*(rule.makes for rule in able))
+    kept = []
+    for rule in rules:
+        if rule.needs <= present:
+            body = [literal for literal in rule.body if literal.true_without <= present]
+            kept.append(rule if len(body) == len(rule.body) else replace(rule, body=tuple(body)))
+    return kept
 
 
 def _text(rule: Rule, local: set[str]) -> str:

@@ -6,6 +6,7 @@ from tempfile import NamedTemporaryFile
 import clingo
 
 _QUIET = ["--warn=none"]
+_WORTH_A_FILE = 4_000
 
 
 def solve(program: str, atoms: str = "") -> list[str]:
@@ -41,26 +42,26 @@ def solve_for_optimum(program: str) -> list[str]:
 
 def _grounded(program: str, options: list[str], atoms: str = "") -> clingo.Control:
     control = clingo.Control(options)
-    if atoms:
-        _load_facts(control, atoms)
+    if len(atoms) < _WORTH_A_FILE or not _load_facts(control, atoms):
+        program = atoms.replace("\n", ".") + program
     control.add(program)
     control.ground()
     return control
 
 
-def _load_facts(control: clingo.Control, atoms: str) -> None:
+def _load_facts(control: clingo.Control, atoms: str) -> bool:
     """As the output statements of a ground program, facts load in less than half the time that they take as rules."""
     statements = [b"4 %d %s 0" % (len(atom), atom) for atom in atoms.encode().split(b"\n")[:-1]]
     try:
         with NamedTemporaryFile(prefix="scenelogic", delete=False) as file:
             file.write(b"\n".join([b"asp 1 0 0", *statements, b"0\n"]))
     except OSError:  # clingo reads that format only from files, and there may be no place for one
-        control.add(atoms.replace("\n", "."))
-        return
+        return False
     try:
         control.load(file.name)
     finally:
         os.unlink(file.name)
+    return True
 
 
 def _models(control: clingo.Control, most: int) -> list[str]:

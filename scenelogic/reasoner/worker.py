@@ -13,7 +13,7 @@ from scenelogic.reasoner import solver
 
 MAX_MEMORY = 4 * 1024**3
 # clingo never frees its symbols, so a worker is replaced now and then.
-_CHARACTERS_PER_WORKER = 20_000_000
+_CHARACTERS_PER_WORKER = 6_000_000
 
 
 class Overrun(Exception):
