@@ -8,7 +8,6 @@ WORK keeps the corpora and checkpoints, about 1 GB. Run again, it trains only wh
 import argparse
 import math
 import os
-import time
 from collections import Counter
 from itertools import islice
 from pathlib import Path
@@ -19,6 +18,7 @@ import onnx
 import stackability
 import torch
 from comparison_runs import BEST, SEEDS, Run, ablations, main_runs, train_all
+from timing import cpu_seconds
 
 from scenelogic import Engine, Job
 from scenelogic.baseline.engine import BaselineEngine
@@ -87,9 +87,8 @@ def score(engine: Engine | BaselineEngine, cases: list[Case]) -> tuple[Share, fl
     """The accuracy, and the milliseconds of processor time for a question once the models are loaded."""
     jobs = [job for job, _ in cases]
     engine.answer(jobs[:1], guess=True)
-    started = time.process_time()
-    results = engine.answer(jobs, guess=True)
-    milliseconds = 1000 * (time.process_time() - started) / len(cases)
+    results, seconds = cpu_seconds(lambda: engine.answer(jobs, guess=True))
+    milliseconds = 1000 * seconds / len(cases)
     right = sum(getattr(result, "answer", "") == answer for result, (_, answer) in zip(results, cases, strict=True))
     return Mean(right, len(cases)).share(), milliseconds
 

@@ -27,7 +27,7 @@ from scenelogic.runner.stream import CHUNK
 from scenelogic.sources import scene_file
 
 MINIMAL = Path(__file__).with_name("minimal_clevr.lp").read_text()
-ROUNDS, PASSES = 3, 4
+ROUNDS, PASSES = 3, 10
 
 
 def minimal_answer(program: list[dict], scene: dict) -> str:
@@ -96,7 +96,7 @@ def main(data: Path) -> None:
     for name, taken in best.items():
         print(f"{name}: {1000 * taken:.2f} ms of CPU a question, {best['the yardstick'] / taken:.1f}x")
     started = time.perf_counter()
-    count = sum(1 for _ in scenelogic.batch(english * PASSES))
+    count = sum(1 for _ in scenelogic.batch(english * 4))
     print(f"English, in a batch on all cores: {count / (time.perf_counter() - started):.0f} a second")
     why_not(engine, questions, graphs, best["tokens to explained result, one at a time"])
 
