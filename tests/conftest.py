@@ -90,6 +90,8 @@ def start():
 
     def start_command(*arguments, **options):
         command = [sys.executable, "-m", "scenelogic", *map(str, arguments)]
+        # A shell's background job, which the tests may be, ignores Ctrl-C, and its children would too.
+        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         started.append(
             subprocess.Popen(
                 command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True, **options
