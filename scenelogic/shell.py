@@ -14,7 +14,7 @@ from scenelogic.grammar.parser import parse_tokens
 from scenelogic.inspection import Inspection
 from scenelogic.job import FilePath, Job
 from scenelogic.pipeline import Engine
-from scenelogic.reasoner.rule_files import rule_paths
+from scenelogic.reasoner.rule_files import read_rule_files
 from scenelogic.result import Result
 from scenelogic.scenes.scene import Attribute, Scene
 
@@ -37,19 +37,16 @@ class Conversation:
         self, source: FilePath, scene: str | None, rules: list[Path], make_engine: Callable[[], Engine]
     ) -> None:
         self._job, self._rules, self._make_engine = Job(source, scene=scene), rules, make_engine
-        self._stamps, self.engine = self._rule_stamps(), make_engine()
+        self.engine = make_engine()
         self._focus: frozenset[str] = frozenset()
         # A faulty source fails now, and the first question finds the model loaded.
         self.engine.ask(replace(self._job, question="Is there anything?"))
 
-    def _rule_stamps(self) -> list[tuple[Path, bytes]]:
-        return [(path, path.read_bytes() if path.is_file() else b"") for path in rule_paths(self._rules)]
-
     def reload(self) -> bool:
         """Whether the rules had changed. Faulty rules raise, and are tried again at the next question."""
-        if (stamps := self._rule_stamps()) == self._stamps:
+        if read_rule_files(self._rules) == self.engine.rule_files:
             return False
-        self.engine, self._stamps = self._make_engine(), stamps
+        self.engine = self._make_engine()
         return True
 
     def ask(self, text: str, *, guess: bool = False, full: bool = False) -> Inspection:

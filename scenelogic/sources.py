@@ -182,10 +182,6 @@ def entry_of(path: Path, scene: str | int | None, senses: Senses) -> Entry:
     return scenes.with_image(entry)
 
 
-def load_scene(path: Path, scene: str | int | None, senses: Senses) -> Scene:
-    return read_entry(_entry(path, scene, senses)[0], senses)
-
-
 def read_entry(entry: Entry, senses: Senses) -> Scene:
     """Of a photograph without labels, only what the detector sees. `look_closer` adds to that."""
     if found := entry.read():

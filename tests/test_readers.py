@@ -19,12 +19,16 @@ from scenelogic.reasoner.fact_files import fact_text
 from scenelogic.scenes.detections import is_duplicate, originals
 from scenelogic.scenes.labelling import Labelling
 from scenelogic.scenes.scene import Doubt
-from scenelogic.sources import image_of, load_scene, open_collection
+from scenelogic.sources import entry_of, image_of, open_collection, read_entry
 
 STREETS = ROOT / "examples" / "streets.json"
 NAMES = "names: [cat, dog]\n"
 CAT, DOG = "0 0.25 0.5 0.3 0.4\n", "1 0.75 0.5 0.3 0.4\n"
 CAT_BOX, DOG_BOX = (20, 30, 60, 40), (120, 30, 60, 40)
+
+
+def load_scene(path, scene, senses):
+    return read_entry(entry_of(path, scene, senses), senses)
 
 
 def picture(kind="JPEG", orientation=1):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any, Generic, Unpack
@@ -189,7 +190,8 @@ class _Scenes:
         yield from filter(None, [self.engine.senses.labelling.labels])
         yield from (path for entry in self.entries for path in (*entry.files, entry.image) if path)
 
-    def _sample(self) -> Scene:
+    @cached_property
+    def sample(self) -> Scene:
         """A scene with the source's words: its categories, and the objects of its first scenes."""
         scenes: list[Scene] = []
         for entry in islice(self.entries, _SAMPLE):
@@ -205,7 +207,6 @@ class _Scenes:
     def read(self, question: str | None, graph: str | None) -> str:
         """The token sequence, mapped once for all scenes."""
         check_job(Job("", question, graph=graph))
-        self.sample = self._sample()
         if question is None:
             return print_tokens(parse_tokens(graph or ""))
         reading = self.engine.read(question, self.sample)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from scenelogic.errors import SourceError
-from scenelogic.files import replacing
+from scenelogic.files import replacing, writing
 from scenelogic.result import json_line
 
 
@@ -30,11 +30,8 @@ def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
 
 @contextmanager
 def drafting(path: Path) -> Iterator[Path]:
-    try:
-        with replacing(path.resolve()) as draft:
-            yield draft
-    except OSError as error:
-        raise SourceError(f"{path} cannot be written: {error.strerror}.") from None
+    with writing(path), replacing(path.resolve()) as draft:
+        yield draft
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:

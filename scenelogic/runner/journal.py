@@ -1,7 +1,6 @@
 """The records of finished chunks, kept so that a run can resume after a kill."""
 
 import hashlib
-import os
 import pickle
 import zlib
 from pathlib import Path
@@ -10,6 +9,7 @@ from scenelogic.errors import SourceError
 from scenelogic.files import writing
 from scenelogic.job import Job
 from scenelogic.runner.work import Chunk
+from scenelogic.scenes.disk import file_stamp
 from scenelogic.scenes.entry import Entry
 
 _HEADER = b"scenelogic-journal 1\n"
@@ -44,7 +44,7 @@ class Journal:
     def key(self, chunk: Chunk) -> bytes:
         entries = [job.source for job in chunk if isinstance(job, Job) and isinstance(job.source, Entry)]
         paths = dict.fromkeys(path for entry in entries for path in (*entry.paths, entry.image_path) if path)
-        return _digest((self.setting, chunk, list(map(_stamp, paths))))
+        return _digest((self.setting, chunk, list(map(file_stamp, paths))))
 
     def recall(self, key: bytes) -> bytes | None:
         if key not in self.places:
@@ -65,11 +65,3 @@ class Journal:
 def _digest(value: object) -> bytes:
     # The pickle is only hashed, never stored or loaded.
     return hashlib.sha256(pickle.dumps(value)).hexdigest().encode()
-
-
-def _stamp(path: str) -> tuple[int, int] | None:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns

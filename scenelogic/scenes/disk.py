@@ -66,7 +66,7 @@ class Listing:
         return join(self.path, found) if found else None
 
 
-def _stamp(path: str | Path) -> tuple[int, ...]:
+def file_stamp(path: str | Path) -> tuple[int, ...]:
     try:
         status = os.stat(path)
     except (OSError, ValueError):
@@ -81,12 +81,12 @@ class Disk:
 
     def watch(self, path: str | Path) -> Path:
         """Call this before the file is read."""
-        stamp = _stamp(path)
+        stamp = file_stamp(path)
         self._stamps.setdefault(path, None if stamp and abs(time.time_ns() - stamp[0]) < _TICK_NS else stamp)
         return Path(path)
 
     def is_current(self) -> bool:
-        return all(_stamp(path) == stamp for path, stamp in self._stamps.items())
+        return all(file_stamp(path) == stamp for path, stamp in self._stamps.items())
 
     def listing(self, folder: str) -> Listing:
         """A folder that is not there is empty."""
