@@ -48,6 +48,8 @@ def _form(head: Outline, question: Sequence[str], words: Sequence[str]) -> str |
         return None if known.is_plural(noun) and known.noun(noun) == ANY_CLASS else "<which>"
     if selects or head.has("<twin>") or _is_adjacent(question):
         return None
+    if known.property_type(asked[0]) == "color" and not kinds["several colors"].isdisjoint(question):
+        return "<list>"
     is_bare = asked == ["name"] and isinstance(head.label[0], str) and noun != "place"
     is_pointed_at = len(head.fields) == 1 and question[-1] in kinds["pointing"]
     before = question[: head.label[0]] if isinstance(head.label[0], int) else question

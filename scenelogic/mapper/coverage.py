@@ -20,6 +20,7 @@ _NEED_A_CUE = frozenset(
         *("<plus>", "<minus>", "<times>", "<over>", "sum", "mean", "percent", "1", "2", "3", "4"),
     )
 )
+_NEED_A_CUE_AS_LABELS = (("<F>", "price"), ("<p>", "hiding"))
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _NEGATIONS = ("not", "no", "non", "without", "never", "neither")
 _NEGATORS = ("<not>", "no", "not", "different", "<odd>", "<minus_node>", "at", "<except>")
@@ -91,7 +92,7 @@ def invented_tokens(words: Sequence[str], actions: Sequence[Action]) -> list[Act
     """The graph's negations, numbers and other logic that no word of the question calls for."""
     cues = cue_words()
     needy: list[Action] = [action for action in actions if action in _NEED_A_CUE]
-    needy += (action for before, action in pairwise(actions) if (before, action) == ("<F>", "price"))
+    needy += (action for before, action in pairwise(actions) if (before, action) in _NEED_A_CUE_AS_LABELS)
     return [
         token for token in needy if not any(token in cues.get(word, ()) or token == numeral(word) for word in words)
     ]

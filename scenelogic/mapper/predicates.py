@@ -45,6 +45,9 @@ def _swallowed(words: Sequence[str], subject: Outline) -> list[tuple[Outline, Fi
     found = []
     for place in edge.child.nodes() if edge.child else ():
         noun = place.label[-1]
+        # A pronoun has its adjective after it: "under something wooden".
+        if label_text(place.label, words) in kinds["indefinite"]:
+            continue
         for item in place.fields:
             follows = isinstance(noun, int) and item.start() > noun
             is_attached = not kinds["attaching"].isdisjoint(words[edge.start() + 1 : item.start() + 1])

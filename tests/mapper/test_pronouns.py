@@ -20,3 +20,14 @@ def test_only_an_adjective_after_a_pronoun_moves(ending, moves):
 def test_the_use_is_that_of_the_thing_worn(joint):
     result = ask(KITCHEN, f"Is the woman wearing something {joint}used for cooking?")
     assert result.graph.endswith("<is> <rp> wearing 2 <NewNode> 2 object <p> used for cooking")
+
+
+@pytest.mark.parametrize(
+    ("question", "ending"),
+    [
+        ("Is the cat under something wooden?", "<is> <rp> below 2 <NewNode> 2 object <p> wood"),
+        ("Is anyone wearing something white?", "<rp> wearing 2 <NewNode> 2 object <p> white"),
+    ],
+)
+def test_a_closing_adjective_describes_the_pronoun(question, ending):
+    assert ask(KITCHEN, question).graph.endswith(ending)

@@ -61,6 +61,15 @@ from scenelogic.scenes.scene import Coverage, Scene
         ("If the baker sold two buns, how many are left?", "if i remove two buns , how many are left"),
         ("If a third goat came, how many goats?", "if another goat came , how many goats"),
         ("Which goat is furthest from the others?", "which goat is most isolated"),
+        ("Which game is being played?", "what sport is being played"),
+        ("What kind of game is the tall girl playing?", "what is the sport of the tall girl"),
+        ("What game is on the shelf?", "what game is on the shelf"),
+        ("Was the picture taken at a harbour?", "is this at a harbour"),
+        ("Was the picture taken in the spring?", "was this photo taken in the spring"),
+        ("Where was this photo taken?", "where is this"),
+        ("Is her scarf blue?", "is the female 's scarf blue"),
+        ("Goat or sheep?", "is it goat or sheep"),
+        ("goat or sheep", "goat or sheep"),
     ],
 )
 def test_plainer_words(text, plain):
@@ -106,6 +115,8 @@ def test_only_questions_that_stand_alone_are_parted(text, count):
         ("Which jar is on the tray?", ["<which>"]),
         ("Which kind of animal is on the tray?", []),
         ("What is the largest object?", []),
+        ("What colors is the flag?", ["<list>"]),
+        ("What color is the flag?", []),
         ("Who is sitting, and which door is open?", ["<list>", "<which>"]),
     ],
 )
