@@ -26,13 +26,14 @@ def outcomes(program: Program, timeout: float) -> list[Outcome]:
 
 
 def solve_all(
-    programs: Sequence[Program], timeout: float, shared: bool = True, repeated: bool = False
+    programs: Sequence[Program], timeout: float, shared: bool = True, repeated: bool = False, *, as_one: bool = False
 ) -> list[list[Outcome] | RuleError]:
     """Each program's outcomes, or why it has none.
 
     If `shared`, scenes share a program that has only the rules which can fire. If not, each is solved as it would be
     printed, which is slower and gives the same outcomes. If the question is `repeated` on hundreds of scenes, in this
-    call or later ones, its rules are specialised first.
+    call or later ones, its rules are specialised first. If the programs count `as_one` question, the first to run out
+    of time raises, so that the others do not each wait as long.
     """
     found: dict[int, list[Outcome] | RuleError] = {}
     # Where each scene covers other words, each would need rules of its own.
@@ -44,6 +45,8 @@ def solve_all(
             if solved := _solve_shared([programs[index] for index in pack], timeout, repeated):
                 found.update(zip(pack, solved, strict=True))
         except RuleError as error:
+            if as_one and isinstance(error, TimedOut):
+                raise
             if len(pack) == 1:
                 found[pack[0]] = error
             else:
@@ -53,6 +56,8 @@ def solve_all(
             try:
                 found[index] = _solve_plain(program, timeout)
             except RuleError as error:
+                if as_one and isinstance(error, TimedOut):
+                    raise
                 found[index] = error
     return [unless_faulty(found[index], program.facts.rules) for index, program in enumerate(programs)]
 

@@ -14,12 +14,12 @@ salience(Question,10000) :- asks(Question,_,_).
 salience(pick(Node,Object,Earlier),Amount*Percent/100) :-
     reading(_,_,pick(Node,Object,Earlier)), salience(Earlier,Amount), prominence(Object,Percent).
 
-% backing(Question,Value,Total): the salience of all the readings that say the value.
-backing(Question,Value,Total) :-
-    offered(Question,Value),
-    Total = #sum { Amount,Reading : complete(Question,Reading), says(Reading,Value), salience(Reading,Amount) }.
+% backing(Question,Value,by(Reading,Amount)): a reading with this salience says the value. The amounts are not added
+% here, since a sum over readings that the solver has yet to settle is grounded for every total that it might reach.
+backing(Question,Value,by(Reading,Amount)) :-
+    offered(Question,Value), complete(Question,Reading), says(Reading,Value), salience(Reading,Amount).
 
-% vote(Question,Label,Total): the same, in the source's spelling.
-vote(Question,Label,Total) :- backing(Question,Value,Total), spelt(Question,Value,Label).
-vote(Question,Value,Total) :- backing(Question,Value,Total), not spelt(Question,Value,_).
+% vote(Question,Label,by(Reading,Amount)): the same, in the source's spelling.
+vote(Question,Label,By) :- backing(Question,Value,By), spelt(Question,Value,Label).
+vote(Question,Value,By) :- backing(Question,Value,By), not spelt(Question,Value,_).
 #show vote/3.

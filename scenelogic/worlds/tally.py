@@ -98,7 +98,9 @@ class _Tally:
             ids = tuple(scene.objects[index].id for node, index in outcome.bound if node == graph.nodes[0].index)
             yield (", ".join(ids), ids), 1.0
         elif purpose == "answer" and status in ("answered", "ambiguous"):
-            votes = {str(atom[1]): max(atom[2], 1) for atom in outcome.details if atom[0] == "vote"}
+            votes: dict[str, int] = defaultdict(int)
+            for _, label, (_, _, amount) in (atom for atom in outcome.details if atom[0] == "vote"):
+                votes[str(label)] += max(amount, 1)
             # An object that is asked for is more likely meant if it is large, but what is true is no likelier for it.
             is_sought = votes and any((node.query or node.chooses) and not node.lists for node in graph.nodes)
             weight = sum(votes.values()) / _FULL_SALIENCE if is_sought else 1.0

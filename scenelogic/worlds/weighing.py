@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
-from scenelogic.errors import RuleError, ScenelogicError, TimedOut
+from scenelogic.errors import RuleError, ScenelogicError
 from scenelogic.reasoner.solving import solve_all
 from scenelogic.stages.belief import World
 from scenelogic.stages.evidence import Evidence
@@ -42,15 +43,15 @@ def solve_worlds(trace: Trace, evidence: Evidence, aim: Aim) -> list[World]:
     weights = draw_worlds(chances, witnesses)
     facts = [evidence.facts_in(chances.world(choices), trace) for choices in weights]
     programs = [program_for(some, [graph], replace(aim, full=False), ["vote"]) for some in facts]
-    timeout = evidence.options.timeout
-    # Rules that never end would take their time limit in every world, so they are tried on one.
-    found = solve_all(programs[:1], timeout, aim.shared) if rules.files else []
+    solved = partial(solve_all, timeout=evidence.options.timeout, shared=aim.shared, as_one=True)
+    # Faulty rules would fail in every world, so they are tried on one.
+    found = solved(programs[:1]) if rules.files else []
     if not (found and isinstance(found[0], RuleError)):
-        found += solve_all(programs[len(found) :], timeout, aim.shared)
+        found += solved(programs[len(found) :])
     worlds: list[World] = []
     for choices, some, program, outcomes in zip(weights, facts, programs, found, strict=False):
         if not isinstance(outcomes, RuleError):
             worlds.append(World(choices, weights[choices], some, program, outcomes[0]))
-        elif isinstance(outcomes, TimedOut) or not worlds:
+        elif not worlds:
             raise outcomes
     return worlds
