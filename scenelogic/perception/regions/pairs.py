@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from scenelogic.perception.regions.encoder import Floats
+from scenelogic.perception.arrays import Floats
 from scenelogic.perception.regions.words import DATA
 
 # The network's output for "some relation other than left or right".
@@ -36,7 +36,10 @@ class PairNetwork:
             self._layers = [(file[f"weights{n}"].astype(np.float32), file[f"biases{n}"]) for n in range(3)]
 
     def logits(self, geometry: Floats, subjects: Floats, objects: Floats) -> Floats:
-        """For each pair, given its projected prompt vectors, the logit of each relation being true."""
+        """For each pair, the logit of each relation being true.
+
+        Each end is given as its projected prompt vector, followed by 1 if its box is that of a patch, else 0.
+        """
         states = np.hstack([geometry, subjects, objects])
         for number, (weights, biases) in enumerate(self._layers):
             states = (states.clip(0) if number else states) @ weights + biases

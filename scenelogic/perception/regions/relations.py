@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from scenelogic.knowledge.lexicon import lexicon
+from scenelogic.perception.arrays import Floats, floats
 from scenelogic.perception.regions.boxes import union
 from scenelogic.perception.regions.calibration import SCALE, sigmoid
-from scenelogic.perception.regions.encoder import Floats, floats
 from scenelogic.perception.regions.pairs import ANY_RELATION, pair_geometry, pair_network
 from scenelogic.perception.regions.properties import probability_of_value
 from scenelogic.perception.regions.region import Region
@@ -18,8 +18,6 @@ Pair = tuple[Region, Region]
 
 # Only the likeliest pairs get a close-up.
 _MOST_CLOSE_UPS, _LEAST_LOGIT = 2, -1.5
-# A found region may be only part of its thing, so what its box says against a relation counts this much.
-_ROUGH = 0.5
 _TOUCHING = "touching"
 # The best of many logits overstates by about this.
 _BEST_OF_MANY = 1.0
@@ -49,13 +47,14 @@ def pair_logits(pairs: Sequence[Pair], relation: str) -> Floats:
     output, flipped = _output(relation) or (ANY_RELATION, False)
 
     vectors = {
-        label: words.vector(label) @ network.projection for label in {end.label for pair in pairs for end in pair}
+        region: np.append(words.vector(region.label) @ network.projection, region.cells is not None)
+        for region in {end for pair in pairs for end in pair}
     }
 
     def logits(swapped: bool, outputs: Sequence[str] = (output,)) -> Floats:
         ends = [[pair[end != swapped] for pair in pairs] for end in (False, True)]
         geometry = pair_geometry(*(floats([region.edges for region in end]) for end in ends))
-        found = network.logits(geometry, *(floats([vectors[region.label] for region in end]) for end in ends))
+        found = network.logits(geometry, *(floats([vectors[region] for region in end]) for end in ends))
         return floats(found[:, [network.relations[name] for name in outputs]].max(axis=1))
 
     if output == _TOUCHING:
@@ -92,8 +91,7 @@ def _estimated(pairs: Sequence[Pair], relation: str) -> list[float]:
     if needs_close_up(relation) and relation not in pair_network().relations:
         return list(map(sigmoid, _looked_at(pairs, relation, logits)))
     pose = relation.partition(" ")[0]
-    is_rough = [not (subject.instance and object_.instance) for subject, object_ in pairs]
-    probabilities = list(map(sigmoid, np.where(is_rough & (logits < 0), _ROUGH * logits, logits)))
+    probabilities = list(map(sigmoid, logits))
     for index, (subject, _) in enumerate(pairs):
         # A cup "sits" on a table in any pose, but a man who sits on a bench does not stand on it.
         if pose in lexicon().values("pose") and PERSON in lineage(subject.label):

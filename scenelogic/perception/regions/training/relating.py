@@ -4,9 +4,10 @@ from collections import Counter
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from scenelogic.knowledge.lexicon import lexicon
-from scenelogic.perception.regions.encoder import Floats, floats
+from scenelogic.perception.arrays import Floats, floats
 from scenelogic.perception.regions.pairs import ANY_RELATION, pair_geometry
 from scenelogic.perception.regions.training.graphs import Graph
 from scenelogic.perception.regions.vocabulary import vocabulary
@@ -15,8 +16,14 @@ from scenelogic.perception.regions.words import DATA
 _LEAST_EDGES = 35
 _DIMENSIONS, _HIDDEN = 64, 256
 _EPOCHS, _BATCH = 14, 512
-# The share of unrelated pairs that is kept, and how far edges are moved, as a share of the box, like a found region's.
-_UNRELATED, _JITTER = 0.1, 0.08
+# The share of unrelated pairs that is kept, and how far a detection's edges are off, as a share of the box.
+_UNRELATED, _JITTER = 0.1, 0.05
+# A patch outgrows a small thing and covers only part of a large one. These are the mean and the deviation of how far
+# its edges lie outside the true box: a share of the picture, and a share of the box. Measured on 1,270 patches.
+_PATCH_GROWTH, _PATCH_DEVIATION = (0.05, -0.13), (0.04, 0.17)
+_NARROWEST = 0.004
+# Noise on the classes keeps the network from learning pairs of words by heart.
+_CLASS_NOISE = 0.4
 # The shifts put this share of the recorded edges above one half.
 _RECALL = 0.85
 _SIDES = {"left", "right"}
@@ -51,6 +58,16 @@ def _examples(graphs: list[Graph]) -> tuple[list[str], Floats, Floats, Floats]:
     return relations, floats(edges), np.array(classes), targets
 
 
+def _as_seen(edges: Floats, is_patch: NDArray[np.bool_], random: np.random.Generator) -> Floats:
+    """True boxes as the detector might give them, or as patches."""
+    sides, noise = np.tile(edges[..., 2:] - edges[..., :2], 2), random.standard_normal(edges.shape)
+    growth, deviation = (fixed + share * sides for fixed, share in (_PATCH_GROWTH, _PATCH_DEVIATION))
+    outwards = np.where(is_patch[..., None], growth + deviation * noise, _JITTER * sides * noise)
+    moved = (edges + outwards.clip(-0.45 * sides) * [-1, -1, 1, 1]).clip(0, 1)
+    moved[..., 2:] = np.maximum(moved[..., 2:], moved[..., :2] + _NARROWEST)
+    return floats(moved)
+
+
 def write_pair_network(graphs: list[Graph]) -> None:
     torch.manual_seed(0)
     random, vectors = np.random.default_rng(0), vocabulary().vectors
@@ -58,12 +75,13 @@ def write_pair_network(graphs: list[Graph]) -> None:
     weighted = vectors * vocabulary().counts[:, None] ** 0.25
     projection = np.linalg.svd(weighted, full_matrices=False)[2][:_DIMENSIONS].T
     projection /= (vectors @ projection).std()
-    reduced = (vectors @ projection)[classes].reshape(len(classes), -1)
+    reduced = (vectors @ projection)[classes]
 
-    def inputs(jitter: float) -> torch.Tensor:
-        sides = np.tile(edges[..., 2:] - edges[..., :2], 2)
-        moved = edges + sides * (jitter * random.standard_normal(edges.shape)).clip(-0.4, 0.4)
-        return torch.tensor(np.hstack([pair_geometry(moved[:, 0], moved[:, 1]), reduced]))
+    def inputs(class_noise: float) -> torch.Tensor:
+        is_patch = random.random(classes.shape) < 0.5
+        boxes = _as_seen(edges, is_patch, random)
+        ends = np.dstack([reduced + class_noise * random.standard_normal(reduced.shape, np.float32), floats(is_patch)])
+        return torch.tensor(np.hstack([pair_geometry(boxes[:, 0], boxes[:, 1]), ends.reshape(len(ends), -1)]))
 
     exact, truth = inputs(0), torch.tensor(targets)
     sizes = (exact.shape[1], _HIDDEN, _HIDDEN, len(relations))
@@ -73,9 +91,7 @@ def write_pair_network(graphs: list[Graph]) -> None:
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, _EPOCHS * -(-len(truth) // _BATCH))
     for _ in range(_EPOCHS):
-        features = inputs(_JITTER)
-        # Noise on the classes keeps the network from learning pairs of words by heart.
-        features[:, -2 * _DIMENSIONS :] += 0.4 * torch.randn(len(features), 2 * _DIMENSIONS)
+        features = inputs(_CLASS_NOISE)
         for batch in torch.randperm(len(truth)).split(_BATCH):
             optimiser.zero_grad()
             torch.nn.functional.binary_cross_entropy_with_logits(network(features[batch]), truth[batch]).backward()
