@@ -33,7 +33,7 @@ class Opinion:
 def ask_model(case: Case, belief: Belief | None) -> Opinion | None:
     """None where no model is wanted or to be had. A failure of the default one is noted in the case."""
     attempt, chosen = case.attempt, case.options.guess_model
-    if not (attempt.image and (chosen or _is_for_model(case))):
+    if not (attempt.image and (chosen or is_for_model(case))):
         return None
     # This loads the libraries for images and networks.
     from scenelogic.perception.guesser import DEFAULT_MODEL, NO_MODEL, weigh_answers
@@ -51,7 +51,7 @@ def ask_model(case: Case, belief: Belief | None) -> Opinion | None:
         return None
 
 
-def _is_for_model(case: Case) -> bool:
+def is_for_model(case: Case) -> bool:
     """The default model sees photographs, reads English, and knows none of the user's words."""
     attempt, rules = case.attempt, case.attempt.facts.rules
     if not attempt.job.question or attempt.facts.scene.domain == "clevr" or case.aim.purpose != "answer":

@@ -11,9 +11,10 @@ from scenelogic.facts.scene import SceneFacts
 from scenelogic.grammar.graph import QuestionGraph
 from scenelogic.grammar.layout import head_of
 from scenelogic.guessing.case import Case
+from scenelogic.guessing.closer_look import with_closer_looks
 from scenelogic.guessing.relaxing import PLAUSIBLE, relaxations
 from scenelogic.guessing.repair import repair
-from scenelogic.guessing.second_opinion import Opinion, ask_model, weigh_opinions
+from scenelogic.guessing.second_opinion import Opinion, ask_model, is_for_model, weigh_opinions
 from scenelogic.guessing.usual import USUAL_COUNT, usual_answer
 from scenelogic.stages.belief import Candidate, Clues
 from scenelogic.stages.evidence import Evidence
@@ -50,6 +51,20 @@ def _by_repair(case: Case) -> Trace | None:
     if not (trace.outcome and status_of(trace.outcome) == "answered"):
         return None
     return trace.having(repairs=tuple(describe_edits(edited.edits, attempt.facts.scene)), attempt=attempt)
+
+
+def _by_closer_looks(case: Case) -> Trace | None:
+    """Only the default model's word on a crop has been calibrated."""
+    if case.options.guess_model or not (
+        case.attempt.belief and case.attempt.belief.is_uncertain and is_for_model(case)
+    ):
+        return None
+    if not ((trace := with_closer_looks(case)) and trace.belief):
+        return None
+    from scenelogic.perception.guesser import DEFAULT_MODEL
+
+    best, means = trace.belief.answers[0], f"{_LIKELIEST}, after the model {DEFAULT_MODEL} saw close-ups"
+    return case.holding(Guess(best.answer, means, best.confidence, best.values, {}), **_grounds(trace, best))
 
 
 def _by_estimates(case: Case) -> Trace | None:
@@ -164,6 +179,7 @@ def _weighed(case: Case, graph: QuestionGraph, facts: SceneFacts, means: str) ->
 
 WAYS: tuple[Callable[[Case], Trace | None], ...] = (
     _by_repair,
+    _by_closer_looks,
     _by_estimates,
     _by_only_reading,
     _by_usual_count,

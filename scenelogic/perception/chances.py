@@ -32,6 +32,8 @@ class Chance:
     scores: tuple[float, ...]
     # Whether a value that does not hold is known to be false, or is merely not recorded.
     denies: bool = True
+    # Whether a user's estimator gave the scores, which the weights for the built-in ones say nothing about.
+    is_users: bool = False
 
     @classmethod
     def of(cls, scored: Iterable[tuple[Fact, float]], denies: bool = True) -> "Chance":
@@ -43,6 +45,19 @@ class Chance:
         facts, scores = zip(*scored, strict=True)
         total = max(sum(scores), 1.0)
         return cls(facts, tuple(round(float(score / total), 6) for score in scores), denies)
+
+    def rescored(self, fact: Fact, score: float) -> "Chance":
+        """The other facts, and that none holds, share the rest as they did.
+
+        >>> car, van = Fact("name", 0, "car"), Fact("name", 0, "van")
+        >>> Chance.of([(car, 0.5), (van, 0.25)]).rescored(car, 0.8).scores
+        (0.8, 0.1)
+        """
+        scores = dict(zip(self.facts, self.scores, strict=True))
+        scale = (1 - score) / (1 - scores[fact])
+        return Chance.of(
+            ((other, score if other == fact else scale * old) for other, old in scores.items()), self.denies
+        )
 
     @cached_property
     def odds(self) -> tuple[float, ...]:
@@ -86,6 +101,10 @@ class Chances:
                 if kind == "name":
                     self.naming[subject] = number
         self._objects: dict[tuple[int, ...], SceneObject | None] = {}
+
+    def rescored(self, fact: Fact, score: float) -> "Chances":
+        chances = (chance.rescored(fact, score) if fact in chance.facts else chance for chance in self.chances)
+        return Chances(self.scene, chances, detected=self.detected, by_patches=self.by_patches, follows=self.follows)
 
     def likeliest(self) -> Choices:
         return tuple(chance.odds.index(max(chance.odds)) for chance in self.chances)

@@ -10,10 +10,11 @@ from PIL import Image
 
 from scenelogic.errors import ModelError
 from scenelogic.files import read_json
+from scenelogic.perception.arrays import Floats
 from scenelogic.perception.images import Picture
 from scenelogic.perception.regions.boxes import crop, edges_of
 from scenelogic.perception.regions.calibration import softmax
-from scenelogic.perception.regions.encoder import NAME, WIDTH, Floats, encode_pixels, pool
+from scenelogic.perception.regions.encoder import NAME, WIDTH, encode_pixels, pool
 from scenelogic.scenes.scene import Attribute, SceneObject
 
 

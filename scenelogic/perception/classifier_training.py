@@ -9,10 +9,12 @@ from tqdm import tqdm
 
 from scenelogic.errors import ScenelogicError, SourceError
 from scenelogic.files import content_hash, replacing
+from scenelogic.perception.arrays import Floats, stored
 from scenelogic.perception.classifier import Classifier, crop_features
 from scenelogic.perception.images import read_picture
+from scenelogic.perception.networks.catalogue import SIGLIP
 from scenelogic.perception.regions.calibration import softmax
-from scenelogic.perception.regions.encoder import NAME, Floats, stored
+from scenelogic.perception.regions.encoder import NAME
 
 _LEAST_CROPS, _FOLDS = 3, 3
 _STEPS, _RATE, _MOMENTUM, _DECAY = 400, 0.5, 0.9, 1e-3
@@ -51,7 +53,7 @@ def _crops_by_value(crops: Path) -> dict[str, list[Path]]:
 
 
 def _features(path: Path) -> Floats:
-    return stored((content_hash(path), "crop"), lambda: crop_features(read_picture(path).pixels))
+    return stored(SIGLIP, (content_hash(path), "crop"), lambda: crop_features(read_picture(path).pixels))
 
 
 def _fit(features: Floats, targets: NDArray[np.int64]) -> Floats:

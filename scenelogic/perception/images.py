@@ -20,6 +20,8 @@ MAX_PIXELS = 120_000_000
 # No network looks at more than this many pixels along a side.
 WORKING_SIDE = 1333
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP", "GIF", "PPM")
+# In levels of chroma. An old print has stains, and a snowy scene little colour: at this strength, either is as likely.
+_STAINS, _STRONGEST_TINT = 9, 40
 # A box of the type "ftyp" that lists one of HEIC's brands, each of four bytes.
 _HEIC_HEAD = re.compile(rb"....ftyp(....)*?he(ic|ix|im|is|vc|vx)", re.DOTALL)
 
@@ -41,12 +43,14 @@ class Picture:
         """Judged by the pixels, since most black-and-white images are stored as RGB."""
         return bool(np.abs(self._luma_and_chroma()[1]).max() <= 1)
 
-    def is_monochrome(self) -> bool:
-        """Greyscale, or tinted like a sepia print: colour is faint and follows from brightness."""
+    def chance_of_monochrome(self) -> float:
+        """That it is greyscale, or tinted like a sepia print: colour is faint and follows from brightness."""
         luma, chroma = self._luma_and_chroma()
         curve = np.vander(luma, 4)
         residual = chroma - curve @ np.linalg.lstsq(curve, chroma, rcond=None)[0]
-        return bool(np.quantile(np.hypot(*residual.T), 0.998) < 4 and np.hypot(*chroma.T).max() < 40)
+        if np.hypot(*chroma.T).max() >= _STRONGEST_TINT:
+            return 0.0
+        return float(1 / (1 + (np.quantile(np.hypot(*residual.T), 0.998) / _STAINS) ** 6))
 
     def _luma_and_chroma(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         pixels = np.asarray(self.pixels.resize((96, 64), Image.Resampling.BOX).convert("YCbCr"), dtype=float)

@@ -64,7 +64,7 @@ def _of_photograph(image: ImageFile, scene: Scene, needs: Needs, options: Option
         found = detect_with(image, options, [need.label for need in needs.objects.values() if need.label])
         objects = (replace(item, score=max(item.score or 1, _LEAST_CUSTOM_SCORE)) for item in found.objects)
         scene = replace(found, id=scene.id, objects=tuple(objects))
-    faint = glimpses(image, options.perception) if is_asked and not options.detector else Glimpses()
+    faint = glimpses(image, options.perception) if is_asked and needs.objects and not options.detector else Glimpses()
     with one_thread():
         return estimate(view_of(image), scene, faint, needs)
 
@@ -162,7 +162,8 @@ def _with_estimates(
             known = set().union(*types) - {UNTYPED}
             new = [fact for fact in estimate(item) if fact.type not in known]
             objects[index] = replace(item, attributes=(*item.attributes, *(a for a in new if a.score is None)))
-            found += _scored(index, [fact for fact in new if fact.score is not None])
+            scored = _scored(index, [fact for fact in new if fact.score is not None])
+            found += (replace(chance, is_users=True) for chance in scored)
     scene = replace(scene, objects=tuple(objects))
     return Chances(scene, found, detected=chances.detected, by_patches=chances.by_patches, follows=chances.follows)
 

@@ -30,6 +30,20 @@ def perceive(path: ImageFile, *, model: Path | None = None) -> Scene:
     return _seen(path, model)[0]
 
 
+def is_plainly_photograph(path: ImageFile, model: Path | None) -> bool:
+    """Whether that can be told without a network."""
+    if model is not None:
+        return model == PHOTO
+
+    def look() -> bool:
+        from scenelogic.perception.domain import has_backdrop
+        from scenelogic.perception.images import read_picture
+
+        return not has_backdrop(read_picture(path))
+
+    return perceived((content_hash(path), "photograph"), bool, look)
+
+
 def glimpses(path: ImageFile, model: Path | None) -> Glimpses:
     return _seen(path, model)[1]
 

@@ -8,10 +8,10 @@ import numpy as np
 from PIL import Image
 
 from scenelogic.files import ImageFile, content_hash
+from scenelogic.perception.arrays import Floats, floats, stored
 from scenelogic.perception.images import read_picture
 from scenelogic.perception.networks.model import Model
 from scenelogic.perception.networks.running import network, run, words
-from scenelogic.perception.regions.encoder import Floats, floats, stored
 
 SIDE = 512
 _BEFORE = "<|im_start|>User:<fake_token_around_image><global-img>"
@@ -93,7 +93,7 @@ def _picture_memory(model: Model, image: ImageFile, content: str) -> list[Floats
         pixels = read_picture(image).pixels.resize((SIDE, SIDE), Image.Resampling.LANCZOS)
         return run(model, "pixels", np.asarray(pixels))
 
-    vectors = np.vstack([words(model)[1][_tokens(model, _BEFORE)], stored((content, model.stamp), encode)])
+    vectors = np.vstack([words(model)[1][_tokens(model, _BEFORE)], stored(model, (content,), encode)])
     shapes = [shape for name, shape in network(model, "text").input_shapes().items() if name.startswith("memory")]
     empty = [np.zeros([0 if isinstance(length, str) else length for length in shape], np.float32) for shape in shapes]
     return _read(model, floats(vectors), empty).memory

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from scenelogic.facts.scene import SceneFacts
-from scenelogic.grammar.graph import QuestionGraph
+from scenelogic.grammar.graph import SCENE_CLASS, QuestionGraph
 from scenelogic.options import Options
 from scenelogic.perception.chances import Chances
 from scenelogic.perception.estimator import Estimator
-from scenelogic.perception.perceiver import perceive
+from scenelogic.perception.perceiver import is_plainly_photograph, perceive
 from scenelogic.scenes.entry import Entry
-from scenelogic.scenes.scene import Scene
+from scenelogic.scenes.scene import Coverage, Scene
 from scenelogic.scenes.sources import entry_image
 
 
@@ -31,6 +31,17 @@ def first_look(entry: Entry, options: Options) -> Scene:
 
         return replace(detect_with(image, options), id=entry.id)
     return replace(perceive(image, model=options.perception), id=entry.id)
+
+
+def without_instances(entry: Entry, graph: QuestionGraph, options: Options) -> Scene | None:
+    """A first look that spares the detector, if only a photograph's setting is asked about."""
+    if entry.reader or options.detector or not (entry.image and graph.nodes):
+        return None
+    if all(node.label == SCENE_CLASS for node in graph.nodes) and is_plainly_photograph(
+        entry.image, options.perception
+    ):
+        return Scene(entry.id, (), coverage=Coverage(classes=(), relations=()))
+    return None
 
 
 def closer_look(

@@ -40,6 +40,8 @@ class Clues:
 
     kind: str
     values: dict[str, float]
+    # The confidence is no higher than this, whatever the values.
+    most: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ from scenelogic.job import Job
 from scenelogic.knowledge.lexicon import lexicon
 from scenelogic.options import Options
 from scenelogic.perception.plugins import load_estimators, with_concepts
-from scenelogic.perception.sources import closer_look, first_look
+from scenelogic.perception.sources import closer_look, first_look, without_instances
 from scenelogic.scenes.entry import Entry
 from scenelogic.scenes.memory import open_entry
 from scenelogic.scenes.scene import Scene
@@ -54,7 +54,11 @@ class Evidence:
             trace = trace.having(image=image)
         if not (trace.graph or aim.guess):
             return trace
-        facts = self.load(entry) if trace.facts is self.no_facts else trace.facts
+        facts = trace.facts
+        if facts is self.no_facts:
+            # A rule may read any object, and so may a looser form of the question.
+            graph = None if aim.guess or self.rule_files else trace.graph
+            facts = self.load((graph and without_instances(entry, graph, self.options)) or entry)
         trace = trace.having(facts=facts, facts_from="labels" if entry.reader else "pixels")
         if not trace.graph:
             return trace

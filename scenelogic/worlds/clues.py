@@ -1,6 +1,7 @@
 """What tells how far an answer's share of the worlds may be trusted on a photograph."""
 
-from math import log, log1p
+from collections.abc import Iterator
+from math import log, log1p, prod
 
 from scenelogic.facts.question import question_facts
 from scenelogic.grammar.graph import ANY_CLASS, PLACES, SCENE_CLASS, QuestionGraph, answer_kind
@@ -9,27 +10,36 @@ from scenelogic.knowledge.lexicon import lexicon
 from scenelogic.perception.chances import Chances
 from scenelogic.perception.regions.vocabulary import vocabulary
 from scenelogic.perception.regions.words import PERSON, lineage, tables
+from scenelogic.perception.regions.worn import worn_kind
 from scenelogic.scenes.scene import UNTYPED, Scene, SceneObject
 from scenelogic.stages.belief import Candidate, Clues
-from scenelogic.worlds.confidence import DETECTION, bounded_logit
+from scenelogic.worlds.confidence import DETECTION, PRESENCE, bounded_logit
 
 # Rarer facts are left out, and rarer worlds are not drawn, so a share nearer than this to 1 says no more.
 _RESOLUTION = 0.01
 _AFFIRMS = {"yes": 1, "match": 1, "violation": 1, "no": -1, "no_match": -1, "clean": -1}
+# Of a dozen people who may each be surfing, one is not in nearly every world, since their chances are taken as
+# independent. Such a sure no to "Are the people surfing?" is right this often.
+_MOST_FOR_GENERAL_NO = 0.72
 # Clues are centred on what is usual: an object's logit, and the logarithms of its share of the picture and of the
 # number of candidates.
 _USUAL_LOGIT, _USUAL_AREA, _USUAL_CANDIDATES = 2.0, -2.5, 1.5
 
 
 def clues_to(
-    best: Candidate, graph: QuestionGraph, chances: Chances, purpose: str, kept: float, ambiguous: float
+    candidates: list[Candidate], graph: QuestionGraph, chances: Chances, purpose: str, kept: float, ambiguous: float
 ) -> Clues:
-    """`kept` is the weight of the worlds that keep the premises, and `ambiguous` the share of those that are so."""
+    """To the first candidate.
+
+    `kept` is the weight of the worlds that keep the premises, and `ambiguous` the share of those that are so.
+    """
+    best, *others = candidates
     share = bounded_logit(best.share, _RESOLUTION)
     scene = best.world.facts.scene
     bound = [(node, scene.objects[index]) for node, index in best.world.outcome.bound if index < len(scene.objects)]
     weakest = min((bounded_logit(item.score or 1, _RESOLUTION) for _, item in bound), default=_USUAL_LOGIT)
-    values = {"share": share, "weakest": weakest - _USUAL_LOGIT, "share, by premises": share * log(max(kept, 0.01))}
+    premises = log(max(kept, 0.01))
+    values = {"share": share, "weakest": weakest - _USUAL_LOGIT, "share, by premises": share * premises}
     values["share, of rare words"] = share * _has_rare_words(graph, chances)
     areas = [(node, _area(item, scene)) for node, item in bound]
     detected = {"share, of detected classes": share * all(_is_detected(node.label, chances) for node in graph.nodes)}
@@ -45,12 +55,19 @@ def clues_to(
     if kind == "option" or head.query in ("side", "level"):
         by_boxes = bool(head.query) or _asks_geometry(graph)
         values["share, by least area"] = share * min((area for _, area in areas), default=0)
+        colors = lexicon().values("color")
+        values["share, of colors"] = share * any(c.role == "option" and c.label in colors for c in head.conditions)
         return Clues("option", values | {"geometry": by_boxes} | detected)
     values["share, by area"] = share * next((area for node, area in areas if node == head.index), 0)
     values["edges"] = min(len(graph.edges), 3)
     if head.query == "name":
-        return Clues("name", values | _of_name(best.answer, head.label, share, ambiguous) | _of_rivals(share, chances))
+        values |= {"share, if ambiguous": share * ambiguous, "share, if plural": share * head.plural}
+        values["premises"] = premises
+        return Clues("name", values | _of_name(best.answer, graph, chances) | _of_rivals(share, others, chances))
     topic = head.query if head.query in ("color", "location", "activity") else "other"
+    # People and the encoder agree on red and on tennis far more than on beige and on waiting.
+    values["vivid"] = best.answer in tables()["types"]["vivid"]
+    values["share, of a sport"] = share * (best.answer in tables()["settings"]["sport"])
     return Clues("value", values | {"setting" if head.label == SCENE_CLASS else topic: 1})
 
 
@@ -64,26 +81,37 @@ def _is_detected(label: str, chances: Chances) -> bool:
     return not (chances.detected or frozenset()).isdisjoint(lineage(lexicon().noun(label)))
 
 
-def _of_name(answer: str, asked: str, share: float, ambiguous: float) -> dict[str, float]:
-    """People go by many names, and are seldom what "what?" asks for. A name with many kinds is often too wide."""
+def _of_name(answer: str, graph: QuestionGraph, chances: Chances) -> dict[str, float]:
+    """People and places go by many names, and "what?" seldom asks for a person, or for what the question has named.
+
+    A name with many kinds is often too wide, and of several cows people say "cows" as often as "cow".
+    """
+    head, noun = head_of(graph), lexicon().noun(answer)
     return {
-        "share, if ambiguous": share * ambiguous,
-        "anything": asked == ANY_CLASS,
-        "a person": PERSON in lineage(lexicon().noun(answer)),
-        "kinds": log(len(vocabulary().members(lexicon().noun(answer))) or 1),
-        "who": PERSON in lineage(asked),
+        "anything": head.label == ANY_CLASS,
+        "a person": PERSON in lineage(noun),
+        "a place": head.label == tables()["places"]["whole"][0],
+        "detected": noun in (chances.detected or ()),
+        "echo": any(node.label == noun for node in graph.nodes if node is not head),
+        "kinds": log(len(vocabulary().members(noun)) or 1),
+        "several": not (head.plural or PERSON in lineage(noun)) and sum(_odds_of(noun, chances)) >= 1.5,
+        "who": PERSON in lineage(head.label),
     }
 
 
-def _of_rivals(share: float, chances: Chances) -> dict[str, float]:
-    """A large share among many candidates says more than one that had no rival."""
+def _of_rivals(share: float, others: list[Candidate], chances: Chances) -> dict[str, float]:
+    """A large share among many candidates says more than one that had no rival, unless one rival has the rest."""
     candidates = sum(chance.facts[0].kind == "name" for chance in chances.chances)
-    return {"share, by candidates": share * (log1p(candidates) - _USUAL_CANDIDATES)}
+    return {
+        "share, by candidates": share * (log1p(candidates) - _USUAL_CANDIDATES),
+        "runner-up": others[0].share if others else 0,
+    }
 
 
 def _to_verdict(values: dict[str, float], sign: int, graph: QuestionGraph, chances: Chances) -> Clues:
     """`sign` is 1 for a yes and -1 for a no, which are not equally often wrong."""
-    share, estimated = values["share"], {chance.facts[0].kind for chance in chances.chances if 0 < chance.scores[0] < 1}
+    share = values["share"]
+    estimated = {chance.facts[0].kind for chance in chances.chances if 0 < chance.scores[0] < 1 and not chance.is_users}
     geometric = [edge for edge in graph.edges if edge.relation in tables()["relations"]["geometric"]]
     if not (estimated & {"value", "relation"} or geometric):
         if _is_for_detector(graph, chances):
@@ -91,7 +119,9 @@ def _to_verdict(values: dict[str, float], sign: int, graph: QuestionGraph, chanc
         plain = {name: values[name] for name in ("share", "share, of rare words")}
         # What is asked about is there more often than it is seen. Under a negation, that speaks for a no.
         seen = -sign if any(edge.negated for edge in graph.edges) else sign
-        return Clues("presence", plain | {"yes": seen, "share, of patches": share * chances.by_patches})
+        # What is worn on a head is judged on close-ups, whose scores have labels of their own.
+        plain["share, of heads"] = share * (not chances.by_patches and any(worn_kind(n.label) for n in graph.nodes))
+        return Clues(PRESENCE, plain | {"yes": seen, "share, of patches": share * chances.by_patches})
     claims = [c for node in graph.nodes for c in node.conditions if c.role == "claim" and c.label not in PLACES]
     claimed = any(node.claims for node in graph.nodes)
     asked = {
@@ -103,8 +133,26 @@ def _to_verdict(values: dict[str, float], sign: int, graph: QuestionGraph, chanc
         "a negation": any(condition.negated for node in graph.nodes for condition in node.conditions),
         "the setting": any(node.label == SCENE_CLASS for node in graph.nodes),
     }
+    values["yes, by what is sought"] = sign * _of_sought(graph, chances) if graph.edges else 0
     values |= {"yes": sign} | {f"yes, to {topic}": sign * holds for topic, holds in asked.items()}
-    return Clues("yes or no", values | {f"share, of {topic}": share * holds for topic, holds in asked.items()})
+    values |= {f"share, of {topic}": share * holds for topic, holds in asked.items()}
+    is_general = any(node.definite and node.plural and node.claims and not node.quantifier for node in graph.nodes)
+    return Clues("yes or no", values, _MOST_FOR_GENERAL_NO if is_general and sign < 0 else 1)
+
+
+def _of_sought(graph: QuestionGraph, chances: Chances) -> float:
+    """The logit that each class which is not presumed is there at all. An absence is surer than a relation."""
+    sought = [node.label for node in graph.nodes if not node.definite and node.label not in (ANY_CLASS, SCENE_CLASS)]
+    absences = (prod(1 - chance for chance in _odds_of(label, chances)) for label in sought)
+    return min((bounded_logit(1 - absence, _RESOLUTION) for absence in absences), default=0)
+
+
+def _odds_of(label: str, chances: Chances) -> Iterator[float]:
+    """For each candidate, the probability that it is of the class."""
+    noun = lexicon().noun
+    for chance in map(chances.chances.__getitem__, chances.naming.values()):
+        named = zip(chance.facts, chance.scores, strict=True)
+        yield sum(score for fact, score in named if noun(label) in lineage(noun(fact.label)))
 
 
 def _is_for_detector(graph: QuestionGraph, chances: Chances) -> bool:

@@ -14,11 +14,15 @@ from scenelogic.stages.belief import Candidate, Clues
 WEIGHTS = Path(__file__).parent / "data" / "confidence.json"
 # Whoever says "the red car" has usually seen one: the odds that the premises hold are multiplied by this.
 _ASKERS_WORD = 9
+# Clues may lift an answer above its share of the worlds, but only so far: what is sure must rest on the pixels.
+_MOST_BY_CLUES = 0.75
 # The kind of answer that only says whether the detector's classes are there. Its scores are calibrated box by box, so
 # it needs no weights. But the detector leaves no trace of about one object in twenty that people ask about, and one
 # sure box in fifty is false: a yes and a no are right at most this often.
 DETECTION = "detection"
 _MOST_FOR_YES, _MOST_FOR_NO = 0.98, 0.95
+# The kind of answer that says whether other things are there, and estimates nothing more of them.
+PRESENCE = "presence"
 
 
 @cache
@@ -34,7 +38,7 @@ def confidence_from(clues: Clues) -> float:
         share = 1 / (1 + exp(-clues.values["share"]))
         return most * share + (1 - other) * (1 - share)
     known = weights()[clues.kind]
-    return 1 / (1 + exp(-sum(known.get(name, 0) * value for name, value in clues.values.items())))
+    return min(1 / (1 + exp(-sum(known.get(name, 0) * value for name, value in clues.values.items()))), clues.most)
 
 
 def bounded_logit(probability: float, least: float) -> float:
@@ -61,9 +65,13 @@ def calibrated(candidates: list[Candidate], clues: Clues | None, kept: float, is
         return ()
     best, *others = candidates
     confidence, limit = confidence_from(clues) if clues else best.share, premise_confidence(kept)
-    found, rest = [replace(best, confidence=min(confidence, limit))], 1 - confidence
+
+    def limited(candidate: Candidate, odds: float) -> Candidate:
+        return replace(candidate, confidence=min(odds, limit, max(candidate.share, _MOST_BY_CLUES)))
+
+    found, rest = [limited(best, confidence)], 1 - confidence
     for other in others:
         own = rest if is_binary and clues else min(confidence * other.share / max(best.share, 1e-12), rest)
-        found.append(replace(other, confidence=min(own, limit)))
+        found.append(limited(other, own))
         rest -= own
     return tuple(sorted(found, key=lambda candidate: -candidate.confidence))

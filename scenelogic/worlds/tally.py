@@ -44,7 +44,7 @@ def believe(trace: Trace, worlds: list[World], aim: Aim, least_confidence: float
         if is_binary:
             # The worlds that leave it open would go either way.
             first = replace(first, share=first.share + (1 - sum(tally.shares.values())) / 2)
-        clues = clues_to(first, graph, chances, aim.purpose, tally.kept, tally.ambiguous)
+        clues = clues_to([first, *candidates[1:]], graph, chances, aim.purpose, tally.kept, tally.ambiguous)
     answers = calibrated(candidates, clues, tally.kept, is_binary)
     belief = Belief(answers, premises=tally.kept, clues=clues)
     if aim.purpose == "policy":

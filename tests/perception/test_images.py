@@ -93,7 +93,10 @@ def test_grey_and_sepia_prints_are_monochrome() -> None:
     photo = Image.open(COFFEE)
     sepia = ImageOps.colorize(photo.convert("L"), "#20150a", "#fff2dd")
     prints = [photo, photo.convert("L").convert("RGB"), sepia]
-    assert [Picture(image, image.size).is_monochrome() for image in prints] == [False, True, True]
+    stained = sepia.copy()
+    stained.paste(ImageOps.colorize(photo.convert("L"), "#20190a", "#fff7d5").crop((0, 0, 99, 99)))
+    chances = [Picture(image, image.size).chance_of_monochrome() for image in (*prints, stained)]
+    assert chances == pytest.approx([0, 1, 1, 1], abs=0.1)
 
 
 def png_header(side: int) -> bytes:

@@ -128,6 +128,60 @@ def test_where_names_what_holds_the_object():
     assert answer(COFFEE, "( cup <F> location )").endswith(("saucer", "plate", "dining table"))
 
 
+def test_a_holder_or_a_place_is_not_sure_for_want_of_a_rival():
+    for question in ("Where is the cat?", "Where are the cats?", "What place is this?"):
+        assert scenelogic.ask(CAT, question).status != "answered"
+
+
+def test_the_main_colour_is_not_taken_for_all_of_them():
+    for question in ("How many colors does the cat have?", "What colors is the cat?"):
+        assert scenelogic.ask(CAT, question).status == "uncertain"
+
+
+def test_nobody_holds_a_part_of_their_body_or_a_wall():
+    result = scenelogic.ask(
+        ASTRONAUT, graph="( object <rd> holding ( woman <the> ) <F> name )", single=True, guess=True
+    )
+    assert result.answer not in ("hair", "face", "hand", "arm", "wall")
+
+
+def test_a_brand_is_not_chosen_from_a_list():
+    assert answer(ASTRONAUT, "( jacket <F> brand )") in ("unknown_concept", "false_premise")
+    assert answer(ASTRONAUT, "( woman <the> <is> <p> nike )") == "unknown_concept"
+
+
+def test_many_doubts_do_not_add_up_to_a_sure_no_about_a_group(monkeypatch):
+    people = tuple(SceneObject(str(n), "person", box=(30 * n, 10, 25, 60), score=0.999) for n in range(12))
+    crowd = replace(scenelogic.perceive(CAT), objects=people)
+    monkeypatch.setattr("scenelogic.perception.sources.perceive", lambda *_, **__: crowd)
+    monkeypatch.setattr("scenelogic.perception.regions.describing.probability_of_value", lambda *_: 0.6)
+    assert scenelogic.ask(CAT, "Are these people surfing?").status == "uncertain"
+
+
+def test_a_side_of_a_ranked_object_is_weighed_in_a_crowd(monkeypatch):
+    boxes = [(17 * n, 5 * n, 20 + 3 * n, 31 + 7 * n) for n in range(24)]
+    crowd = tuple(
+        SceneObject(str(n), ("person", "umbrella")[n % 2], box=box, score=0.99) for n, box in enumerate(boxes)
+    )
+    scene = replace(scenelogic.perceive(CAT), objects=crowd)
+    monkeypatch.setattr("scenelogic.perception.sources.perceive", lambda *_, **__: scene)
+    question = "Is the open umbrella to the right or to the left of the person on the right?"
+    assert scenelogic.ask(CAT, question, guess=True, guess_model="none").answer == "left"
+
+
+def test_the_worlds_of_one_question_run_out_of_time_once(monkeypatch):
+    calls = []
+
+    def endless(*_):
+        calls.append(1)
+        raise TimedOut("Solving was stopped.")
+
+    monkeypatch.setattr("scenelogic.reasoner.solving._call", endless)
+    with pytest.raises(TimedOut):
+        scenelogic.ask(CAT, graph="( cat <F> color )")
+    assert len(calls) == 1
+
+
 def test_a_plain_question_is_answered_with_its_confidence():
     for image, graph in ((CAT, "( cat )"), (CAT, "( bus )"), (CAT, "( animal <F> name )")):
         result = scenelogic.ask(image, graph=graph)
@@ -240,6 +294,13 @@ def test_sure_detections_and_their_geometry_need_no_encoder(tmp_path):
     assert (run.stderr, imports_torch, len(list((tmp_path / "models").iterdir()))) == ("", "False", 1)
 
 
+def test_the_setting_needs_no_detector(tmp_path):
+    code = "import sys, scenelogic; print(scenelogic.ask(sys.argv[1], 'Is it indoors?').answer)"
+    environment = os.environ | {"SCENELOGIC_CACHE": str(cache_with(tmp_path, SIGLIP))}
+    run = subprocess.run([sys.executable, "-c", code, COFFEE], capture_output=True, text=True, env=environment)
+    assert (run.stdout, run.stderr, len(list((tmp_path / "models").iterdir()))) == ("yes\n", "", 1)
+
+
 def test_no_result_depends_on_the_cache_or_on_earlier_questions(tmp_path):
     graphs = ("( saucer <F> color )", "( object <rd> on ( cup <the> ) <F> name )", "( tableware <p> red )")
     cache = cache_with(tmp_path, DETR, SIGLIP)
@@ -289,6 +350,21 @@ def test_a_guess_weighs_the_default_model_unless_told_not_to():
     assert {default.status, without.status} == {"guessed"} and {default.answer, without.answer} <= {"yes", "no"}
     assert (DEFAULT_MODEL in default.explanation, DEFAULT_MODEL in without.explanation) == (True, False)
     assert 0 < default.confidence < 1 and 0 < without.confidence < 1
+
+
+@pytest.mark.parametrize(
+    ("name", "box", "expected"), [("spoon", (320, 60, 110, 270), "yes"), ("bus", (0, 0, 90, 90), "no")]
+)
+def test_a_guess_shows_the_model_the_box_that_it_turns_on(monkeypatch, name, box, expected):
+    blind = replace(scenelogic.perceive(COFFEE), objects=())
+    monkeypatch.setattr("scenelogic.perception.sources.perceive", lambda *_, **__: blind)
+    faint = (SceneObject("", name, box=box, score=0.5),)
+    monkeypatch.setattr("scenelogic.perception.on_demand.glimpses", lambda *_: Glimpses(faint))
+    monkeypatch.setattr("scenelogic.perception.regions.detections.sigmoid", lambda _: 0.5)
+    assert scenelogic.ask(COFFEE, f"Is there a {name}?").status == "uncertain"
+    result = scenelogic.ask(COFFEE, f"Is there a {name}?", guess=True)
+    assert (result.status, result.answer) == ("guessed", expected) and result.confidence > 0.55
+    assert "saw close-ups" in result.explanation
 
 
 def test_a_guess_is_of_the_kind_asked_for():

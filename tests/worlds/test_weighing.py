@@ -11,8 +11,10 @@ from scenelogic import Engine, Job, Scene, SceneObject
 from scenelogic.explain.results import explain
 from scenelogic.perception.chances import Chance, Chances, Fact
 from scenelogic.scenes.scene import Coverage
+from scenelogic.stages.belief import Candidate, Clues
 from scenelogic.stages.parts import join_parts
 from scenelogic.stages.trace import Aim
+from scenelogic.worlds.confidence import calibrated
 from scenelogic.worlds.drawing import draw_worlds
 from scenelogic.worlds.weighing import weigh
 from scenelogic.worlds.witnesses import find_witnesses
@@ -73,6 +75,14 @@ def test_an_uncertain_answer_names_the_likeliest_and_the_doubtful_fact():
     assert [(item.answer, item.confidence) for item in result.likeliest] == [("red", 0.62), ("orange", 0.38)]
     assert "It turns on whether cat #0 is red (62%)." in result.explanation
     assert trace_of(chances, "( cat <F> color )", min_confidence=0.6).result.answer == "red"
+
+
+@pytest.mark.parametrize("bias", [9, -9])
+def test_clues_alone_make_no_answer_sure(bias, monkeypatch):
+    monkeypatch.setattr("scenelogic.worlds.confidence.weights", lambda: {"yes or no": {"yes": bias}})
+    candidates = [Candidate(answer, (answer,), share, share, None) for answer, share in (("yes", 0.6), ("no", 0.4))]
+    best, _ = calibrated(candidates, Clues("yes or no", {"yes": 1}), kept=1, is_binary=True)
+    assert (best.answer, best.confidence) == ("yes" if bias > 0 else "no", 0.75)
 
 
 def test_a_weak_candidate_keeps_no_from_being_answered():

@@ -3,7 +3,8 @@
 import numpy as np
 from PIL import Image
 
-from scenelogic.perception.regions.encoder import PATCHES, Floats, floats
+from scenelogic.perception.arrays import Floats, floats
+from scenelogic.perception.regions.encoder import PATCHES
 from scenelogic.scenes import detections
 from scenelogic.scenes.scene import Box
 

@@ -8,7 +8,7 @@ from math import exp, log
 
 import numpy as np
 
-from scenelogic.perception.regions.encoder import Floats
+from scenelogic.perception.arrays import Floats
 from scenelogic.perception.regions.words import DATA
 
 # A fact less likely than this is left out, unless it is among the best of its kind.
@@ -51,7 +51,7 @@ def calibration() -> Calibration:
 
 @cache
 def checks() -> dict[str, list[float]]:
-    """The weights of the features in detections.py and worn.py, and of `properties.tested_features`."""
+    """The weights of the features in detections.py, worn.py and crops.py, and of `properties.tested_features`."""
     weights: dict[str, list[float]] = json.loads((DATA / "checks.json").read_text("utf-8"))
     return weights
 

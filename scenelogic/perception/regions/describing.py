@@ -5,13 +5,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from scenelogic.knowledge.lexicon import lexicon
 from scenelogic.perception.chances import Chance, Fact
 from scenelogic.perception.regions.calibration import FAINT, contest
-from scenelogic.perception.regions.properties import probability_of_value, value_shares, value_types
+from scenelogic.perception.regions.properties import COLOR, probability_of_value, value_shares, value_types
 from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.request import Need
 from scenelogic.perception.regions.setting import is_shown, setting_shares
 from scenelogic.perception.regions.view import View
 from scenelogic.perception.regions.words import holding_values, setting_values, tables
 from scenelogic.scenes.scene import UNTYPED, SceneObject
+
+# Where all of a thing's colours are asked for, so many are weighed, and each has at least this chance.
+_MOST_COLORS, _UNSEEN_COLOR = 4, 0.25
 
 
 def describe(index: int, item: SceneObject, region: Region, needs: list[Need]) -> Iterator[Chance]:
@@ -30,6 +33,8 @@ def describe(index: int, item: SceneObject, region: Region, needs: list[Need]) -
     for type_ in asked:
         if shares := value_shares(region, type_):
             yield _one_of(index, type_, shares, tested.pop(type_, {}))
+            if type_ == COLOR and any(need.lists_values for need in needs):
+                yield from _further_colors(index, region, shares)
     for type_, odds in tested.items():
         facts = [(Fact("value", index, value, type_), probability) for value, probability in odds.items()]
         is_choice = any(odds.keys() <= set(need.options) for need in needs)
@@ -37,6 +42,13 @@ def describe(index: int, item: SceneObject, region: Region, needs: list[Need]) -
             yield from (Chance.of([fact]) for fact in facts)
         else:
             yield Chance.of(facts)
+
+
+def _further_colors(index: int, region: Region, shares: Mapping[str, float]) -> Iterator[Chance]:
+    """Beside its main colour a thing may have any of the likeliest, and the encoder tells those far less well."""
+    for value in sorted(shares, key=shares.__getitem__, reverse=True)[:_MOST_COLORS]:
+        probability = max(probability_of_value(region, value) or 0, _UNSEEN_COLOR)
+        yield Chance.of([(Fact("value", index, value, COLOR), probability)], denies=False)
 
 
 def _one_of(subject: int | None, type_: str, shares: Mapping[str, float], tested: Mapping[str, float]) -> Chance:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from math import log
 
 from scenelogic.knowledge.lexicon import lexicon
-from scenelogic.perception.regions.boxes import Edges, edges_of, within
+from scenelogic.perception.regions.boxes import Edges, area, edges_of, within
 from scenelogic.perception.regions.calibration import checks, logit, sigmoid
 from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.view import View
@@ -24,8 +24,8 @@ def score_features(score: float) -> list[float]:
 
 
 def checked_features(view: View, edges: Edges, label: str, score: float) -> list[float]:
-    """The score's, and how much the likest cell in the box looks like the class."""
-    return [*score_features(score), log(within(view.likeness(label), edges).max() + 1e-4)]
+    """The score's, how much the likest cell in the box looks like the class, and the area: a speck fills no cell."""
+    return [*score_features(score), log(within(view.likeness(label), edges).max() + 1e-4), log(area(edges))]
 
 
 def detected_regions(

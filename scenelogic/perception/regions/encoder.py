@@ -1,26 +1,16 @@
 """SigLIP 2 in onnxruntime: pixels and prompts to vectors of one space."""
 
-import io
-from collections.abc import Callable
-
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-from scenelogic.cache import cached_as
+from scenelogic.perception.arrays import Floats, stored
 from scenelogic.perception.networks.catalogue import SIGLIP
 from scenelogic.perception.networks.running import run, words
-
-Floats = NDArray[np.float32]
 
 # Trained classifiers name the space of their features by this. It changes only with the publisher's weights.
 NAME = "siglip2-base-224-v2"
 PATCHES, WIDTH = 14, 768
 SIDE, PROMPT_TOKENS = 224, 64
-
-
-def floats(values: ArrayLike) -> Floats:
-    return np.asarray(values, dtype=np.float32)
 
 
 def encode_pixels(pixels: Image.Image) -> Floats:
@@ -42,18 +32,4 @@ def encode_prompt(prompt: str) -> Floats:
         tokenizer.enable_truncation(PROMPT_TOKENS)
         return run(SIGLIP, "text", vectors[tokenizer.encode(prompt).ids].astype(np.float32))
 
-    return stored(("prompt", prompt), compute)
-
-
-def stored(key: tuple[str, ...], compute: Callable[[], Floats]) -> Floats:
-    """The cached array for `key`, else `compute()`. Both are rounded alike, so the cache changes no result."""
-    return floats(cached_as((SIGLIP.stamp, key), lambda: compute().astype(np.float16), _array_bytes, _array))
-
-
-def _array_bytes(array: NDArray[np.float16]) -> bytes:
-    np.save(buffer := io.BytesIO(), array)
-    return buffer.getvalue()
-
-
-def _array(data: bytes) -> NDArray[np.float16]:
-    return np.asarray(np.load(io.BytesIO(data)))
+    return stored(SIGLIP, ("prompt", prompt), compute)

@@ -7,9 +7,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from scenelogic.perception.arrays import Floats, floats
 from scenelogic.perception.regions.boxes import CELLS, Edges, area, cells_in, outline
 from scenelogic.perception.regions.calibration import SCALE, sigmoid
-from scenelogic.perception.regions.encoder import Floats, floats
 from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.view import View
 from scenelogic.perception.regions.vocabulary import vocabulary

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from scenelogic.perception.arrays import Floats
 from scenelogic.perception.regions.calibration import FAINT, SCALE, contest, softmax, tempered
-from scenelogic.perception.regions.encoder import Floats
 from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.vocabulary import vocabulary
 from scenelogic.perception.regions.words import PERSON, lineage, tables

@@ -3,8 +3,8 @@
 import numpy as np
 
 from scenelogic.knowledge.lexicon import lexicon
+from scenelogic.perception.arrays import Floats, floats
 from scenelogic.perception.regions.calibration import SCALE, checks, contest, logit, sigmoid, softmax
-from scenelogic.perception.regions.encoder import Floats, floats
 from scenelogic.perception.regions.naming import probability_of_class
 from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.setting import setting_shares
@@ -49,7 +49,7 @@ def _applies(region: Region, type_: str) -> bool:
     if not values or (PERSON in lineage(region.label) and type_ in types["not of people"]):
         return False
     if type_ == COLOR:
-        return not region.view.is_monochrome
+        return region.view.chance_of_monochrome < 0.5
     return type_ in types["universal"] or bool(vocabulary().value_counts(region.label, type_, values).any())
 
 

@@ -22,6 +22,8 @@ from scenelogic.scenes.scene import Scene
 # How many of a category's classes are looked for, of those that the cells suggest most.
 _OF_CATEGORY, OF_ANYTHING = 6, 24
 _MOST_FOUND = 30
+# "What is she holding?" is not answered with her hair.
+_NO_THING = "body part"
 # Two regions are one thing if they overlap this much, or if one that may be the other has this share inside it.
 _SAME_OVERLAP, _INSIDE = 0.5, 0.5
 # The slope and the offset for the logit of a region that the detector should have found, but did not. Fitted on 1,500
@@ -139,6 +141,8 @@ class Survey:
         if len(classes) > 1:
             # Among many things, those that the detector overlooked would only crowd out the rest.
             classes = [other for other in classes if not self._is_detected(other)]
+            if name == ANY_CLASS:
+                classes = [other for other in classes if _NO_THING not in lineage(other)]
             classes = suggested(self.view, classes, OF_ANYTHING if name == ANY_CLASS else _OF_CATEGORY)
         for other in classes:
             yield from find(self.view, other, self._people)

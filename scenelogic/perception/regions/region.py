@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from scenelogic.perception.arrays import Floats
 from scenelogic.perception.regions.boxes import Edges, with_margin
-from scenelogic.perception.regions.encoder import Floats
 from scenelogic.perception.regions.view import View
 from scenelogic.scenes.scene import SceneObject
 
@@ -26,7 +26,7 @@ class Region:
     unprompted: float = 1.0
     # Whether it is worth a pass of the encoder for itself.
     prominent: bool = False
-    # Of a detection, the probability of each of the detector's classes that it may be.
+    # Of a detection or of the place, the probability of each class that it may be.
     labels: dict[str, float] = field(default_factory=dict)
     # Whether every head was examined for its class, and the person on whose head it was looked for.
     is_examined: bool = False

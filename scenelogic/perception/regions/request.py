@@ -24,6 +24,8 @@ class Need:
     types: list[str] = field(default_factory=list)
     # Those of the values that are alternatives to each other.
     options: list[str] = field(default_factory=list)
+    # Whether every value of a type is asked for, and not just the main one.
+    lists_values: bool = False
     # Whether an object's name is asked for, whether in the plural, and whether only to tell it from others.
     named: bool = False
     plural: bool = False
@@ -89,6 +91,7 @@ def _read_node(node: Node, need: Need) -> None:
     for type_ in (node.query, node.odd, *node.twins, surveyed):
         need.types += _compared(type_)
     need.members, need.plural, need.identified = node.members, node.plural, node.which
+    need.lists_values = (node.lists and not node.plural) or bool(sets and sets.operator == "distinct")
     need.presumed = bool(node.definite or node.query or node.chooses)
     need.counted = bool(sets or node.count or node.quantifier or node.selects)
     need.counted |= any(operation.operator not in ("and", "or") for operation in node.operations)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from scenelogic.perception.regions.boxes import WHOLE
-from scenelogic.perception.regions.calibration import SCALE, contest, softmax, tempered
+from scenelogic.perception.regions.calibration import FAINT, SCALE, contest, softmax, tempered
 from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.view import View
 from scenelogic.perception.regions.vocabulary import prompt_vector, vocabulary
@@ -18,7 +18,7 @@ def setting_shares(view: View, type_: str) -> dict[str, float]:
     """The probability of each value. Weather has the frequencies that annotators give to skies."""
     words, values = vocabulary(), setting_values(type_)
     if type_ == _COLORATION:
-        return dict(zip(values, (float(not view.is_monochrome), float(view.is_monochrome)), strict=True))
+        return dict(zip(values, (1 - view.chance_of_monochrome, view.chance_of_monochrome), strict=True))
     logits = SCALE * words.value_vectors(type_, values) @ view.whole
     if type_ == _WEATHER:
         logits += view.weights.choice[1] * np.log(words.value_shares("sky", type_, values)[0])
@@ -45,13 +45,15 @@ def is_setting(name: str) -> bool:
 
 
 def find_setting(view: View, name: str) -> Region:
-    """The whole picture, labelled with the likeliest place of this class."""
+    """The whole picture, labelled with the likeliest place of this class. "Place" and "room" get several labels."""
     words = vocabulary()
     places = list(dict.fromkeys([*words.members(tables()["places"]["whole"][0]), name]))
     shares = dict(zip(places, softmax(view.name_logits(view.whole - view.weights.mean, places)).tolist(), strict=True))
     holding = [place for place in places if name in lineage(place)]
     narrower = [place for place in holding if place not in tables()["places"]["whole"]]
     label = max(narrower, key=shares.__getitem__)
-    rivals = holding if name not in tables()["places"]["whole"] else [p for p in places if label in lineage(p)]
-    probability = contest(shares, rivals, lineage(label))
+    if name in tables()["places"]["whole"]:
+        labels = {place: shares[place] for place in narrower if shares[place] >= FAINT or place == label}
+        return Region(view, label, WHOLE, sum(labels.values()), labels=labels)
+    probability = contest(shares, holding, lineage(label))
     return Region(view, label, WHOLE, max(probability, tempered(probability, _OVERLAPPING)))

@@ -8,10 +8,12 @@ import numpy as np
 
 from scenelogic.errors import SourceError
 from scenelogic.files import ImageFile, content_hash, file_stamp
+from scenelogic.perception.arrays import Floats, floats, stored
 from scenelogic.perception.images import Picture, read_picture
+from scenelogic.perception.networks.catalogue import SIGLIP
 from scenelogic.perception.regions.boxes import CELLS, TILES, WHOLE, Edges, cells_in, crop
 from scenelogic.perception.regions.calibration import SCALE, Calibration, calibration
-from scenelogic.perception.regions.encoder import PATCHES, WIDTH, Floats, encode_pixels, floats, pool, stored
+from scenelogic.perception.regions.encoder import PATCHES, WIDTH, encode_pixels, pool
 from scenelogic.perception.regions.vocabulary import vocabulary
 from scenelogic.perception.regions.words import tables
 
@@ -38,8 +40,9 @@ class View:
         return read_picture(self.path)
 
     @cached_property
-    def is_monochrome(self) -> bool:
-        return bool(stored((self.content, "monochrome"), lambda: floats([self.picture.is_monochrome()]))[0])
+    def chance_of_monochrome(self) -> float:
+        key = (self.content, "chance of monochrome")
+        return float(stored(SIGLIP, key, lambda: floats([self.picture.chance_of_monochrome()]))[0])
 
     def _encode(self, edges: Edges) -> Floats:
         return encode_pixels(crop(self.picture.pixels, edges))
@@ -53,11 +56,11 @@ class View:
         def grid() -> Floats:
             return np.vstack([np.hstack([tile(row, column) for column in range(TILES)]) for row in range(TILES)])
 
-        return stored((self.content, "grid"), grid).reshape(-1, WIDTH)
+        return stored(SIGLIP, (self.content, "grid"), grid).reshape(-1, WIDTH)
 
     def close_up(self, edges: Edges) -> Floats:
         """The embedding of a crop, encoded by itself."""
-        return stored((self.content, "close-up", repr(edges)), lambda: pool(self._encode(edges)[:1])[0])
+        return stored(SIGLIP, (self.content, "close-up", repr(edges)), lambda: pool(self._encode(edges)[:1])[0])
 
     @cached_property
     def whole(self) -> Floats:

@@ -6,7 +6,8 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 
 from scenelogic.knowledge.lexicon import lexicon
-from scenelogic.perception.regions.encoder import Floats, encode_prompt, floats
+from scenelogic.perception.arrays import Floats, floats
+from scenelogic.perception.regions.encoder import encode_prompt
 from scenelogic.perception.regions.words import DATA, lineage, prompts, visual_values
 
 # A word that annotators never used counts as if they had, this often.

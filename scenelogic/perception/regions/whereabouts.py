@@ -10,6 +10,8 @@ from scenelogic.perception.regions.words import lineage, tables
 # A chair says more than the room does, and the room says more than its floor. People name each so much less often.
 _PLACE, _VAGUE = 0.6, 0.5
 _LEAST_PRESENCE = 0.4
+# The score of a holder that was not found, so that a faint one is not made sure by having no rival.
+_UNSEEN = 0.2
 
 
 def whereabouts(survey: Survey, region: Region) -> dict[tuple[Region, str], float]:
@@ -25,11 +27,11 @@ def whereabouts(survey: Survey, region: Region) -> dict[tuple[Region, str], floa
     pairs = [(region, holder) for holder in holders]
     by_relation = {name: relation_probabilities(pairs, name) for name in tables()["relations"]["locating"]}
     (whole,) = survey.search(lists["whole"][0])
-    odds = {(whole, "in"): _PLACE * whole.probability}
+    odds = {(whole, "in"): _PLACE * whole.labels[whole.label]}
     for number, holder in enumerate(holders):
         score, name = max((scores[number], name) for name, scores in by_relation.items())
         is_vague = not set(lists["vague"]).isdisjoint(lineage(holder.label))
         if score >= FAINT:
             odds[holder, name] = score * survey.presence(holder) * (_VAGUE if is_vague else 1)
-    total = sum(share**2 for share in odds.values())
+    total = sum(share**2 for share in (*odds.values(), _UNSEEN))
     return {holder: share**2 / total for holder, share in odds.items()}

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from scenelogic.perception.arrays import Floats, floats
 from scenelogic.perception.regions.boxes import Edges, area, cells_in, within
 from scenelogic.perception.regions.calibration import SCALE, checks, sigmoid
-from scenelogic.perception.regions.encoder import Floats, floats
 from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.view import View
 from scenelogic.perception.regions.vocabulary import vocabulary
@@ -44,6 +44,12 @@ def head_of(person: Edges, size: tuple[int, int]) -> Edges:
     edges = (left - margin, top - 0.12 * depth, right + margin, top + depth)
     left, top, right, bottom = (round(min(max(edge, 0), 1), 3) for edge in edges)
     return left, top, right, bottom
+
+
+def crown_of(head: Edges) -> Edges:
+    """Where what is worn lies in the close-up of a head."""
+    left, top, right, bottom = head
+    return 0.8 * left + 0.2 * right, top, 0.2 * left + 0.8 * right, (top + bottom) / 2
 
 
 def _fit(look: Floats, names: Sequence[str]) -> float:
@@ -86,8 +92,8 @@ def find_worn(view: View, name: str, people: Sequence[Region], size: tuple[int, 
     for person, head in heads.items():
         is_unclear = clearness[person] < _LEAST_CLEARNESS
         probability = usual if is_unclear else clearness[person] * seen[person] + (1 - clearness[person]) * usual
-        left, top, right, bottom = head
-        edges = (0.8 * left + 0.2 * right, top, 0.2 * left + 0.8 * right, (top + bottom) / 2)
         heat = within(view.heat(name), head) + 1e-9 * cells_in(head)
-        region = Region(view, name, edges, probability, cells=heat / heat.max(), is_examined=True, wearer=person)
+        region = Region(
+            view, name, crown_of(head), probability, cells=heat / heat.max(), is_examined=True, wearer=person
+        )
         yield replace(region, is_unclear=is_unclear)

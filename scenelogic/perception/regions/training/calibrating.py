@@ -11,9 +11,10 @@ from tqdm import tqdm
 
 from scenelogic.knowledge.lexicon import lexicon
 from scenelogic.options import Options
+from scenelogic.perception.arrays import Floats, floats
 from scenelogic.perception.regions.boxes import cells_in, overlap, with_margin
 from scenelogic.perception.regions.calibration import SCALE, Calibration
-from scenelogic.perception.regions.encoder import WIDTH, Floats, floats
+from scenelogic.perception.regions.encoder import WIDTH
 from scenelogic.perception.regions.finding import candidates, suggested
 from scenelogic.perception.regions.naming import kind_features
 from scenelogic.perception.regions.properties import choice_features, lone_features, weights_name

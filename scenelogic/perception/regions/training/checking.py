@@ -6,25 +6,47 @@ python -m scenelogic.perception.regions.training.checking PICTURED_GRAPHS FOLDER
 import json
 from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 import numpy as np
+from tqdm import tqdm
 
 from scenelogic.knowledge.lexicon import lexicon
+from scenelogic.perception.arrays import Floats
 from scenelogic.perception.logistic import fit_logistic, held_out
+from scenelogic.perception.regions.boxes import Edges
+from scenelogic.perception.regions.calibration import sigmoid
+from scenelogic.perception.regions.crops import crop_features, crop_part
 from scenelogic.perception.regions.detections import checked_features, score_features
-from scenelogic.perception.regions.encoder import Floats
 from scenelogic.perception.regions.properties import USUAL, tested_features, weights_name
 from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.training.graphs import Graph, read_graphs
 from scenelogic.perception.regions.view import view_of
 from scenelogic.perception.regions.vocabulary import values_of, vocabulary
 from scenelogic.perception.regions.words import DATA, holding_values
-from scenelogic.perception.regions.worn import head_of, worn_features
+from scenelogic.perception.regions.worn import crown_of, head_of, worn_features
 from scenelogic.scenes.scene import UNTYPED
 
 _LABELS = Path(__file__).parent / "data" / "checked_boxes.tsv"
 _PENALTY, _TESTS = 0.3, 8
+
+
+class _Example(NamedTuple):
+    features: list[float]
+    truth: float
+    image: str
+    edges: Edges
+    name: str
+
+
+def _fitted(part: str, examples: list[_Example]) -> list[float]:
+    """The weights. Also prints a row of the table."""
+    rows, truths, images, *_ = zip(*examples, strict=True)
+    is_clear = np.array(truths) != 0.5
+    right = ((held_out(rows, truths, _PENALTY, images) > 0.5) == truths)[is_clear]
+    click.echo(f"| {part} | {len(right)} | {right.mean():.0%} |")
+    return list(fit_logistic(rows, truths, _PENALTY).round(2).tolist())
 
 
 def _tested_weights(graphs: list[Graph], files: dict[str, Path]) -> dict[str, list[float]]:
@@ -55,7 +77,7 @@ def _tested_weights(graphs: list[Graph], files: dict[str, Path]) -> dict[str, li
 def main(pictured_graphs: Path, folders: tuple[Path, ...]) -> None:
     """Fit on GQA scene graphs and on the labelled boxes, whose photographs are in the FOLDERS."""
     files = {path.name: path for folder in folders for path in folder.iterdir()}
-    examples: dict[str, list[tuple[list[float], float, str]]] = defaultdict(list)
+    examples: dict[str, list[_Example]] = defaultdict(list)
     for line in _LABELS.read_text("utf-8").splitlines():
         if line.startswith("#"):
             continue
@@ -70,16 +92,18 @@ def main(pictured_graphs: Path, folders: tuple[Path, ...]) -> None:
                 found["checked"] = checked_features(view, edges, name, float(score))
             else:
                 found = {"worn": worn_features(view, head_of(edges, view.picture.size), name).tolist()}
+            place = edges if score else crown_of(head_of(edges, view.picture.size))
             for part, features in found.items():
-                examples[part].append((features, float(truth), image))
+                examples[part].append(_Example(features, float(truth), image, place, name))
     weights = _tested_weights(read_graphs(pictured_graphs), files)
     click.echo("| Part | Examples | Right, held out |\n|---|---|---|")
-    for part, some in examples.items():
-        rows, truths, images = zip(*some, strict=True)
-        weights[part] = fit_logistic(rows, truths, _PENALTY).round(2).tolist()
-        is_clear = np.array(truths) != 0.5
-        right = ((held_out(rows, truths, _PENALTY, images) > 0.5) == truths)[is_clear]
-        click.echo(f"| {part} | {len(right)} | {right.mean():.0%} |")
+    weights |= {part: _fitted(part, some) for part, some in examples.items()}
+    for part in ("checked", "worn"):
+        for example in tqdm(examples[part], disable=None):
+            probability = sigmoid(float(np.dot(example.features, weights[part])))
+            features = crop_features(view_of(files[example.image]), example.edges, example.name, probability)
+            examples[crop_part(example.name)].append(example._replace(features=features))
+    weights |= {part: _fitted(part, some) for part, some in examples.items() if part not in weights}
     (DATA / "checks.json").write_text(json.dumps(weights) + "\n", "utf-8")
 
 

@@ -4,8 +4,8 @@ import numpy as np
 from tqdm import tqdm
 
 from scenelogic.knowledge.lexicon import lexicon
+from scenelogic.perception.arrays import floats
 from scenelogic.perception.regions.boxes import outline
-from scenelogic.perception.regions.encoder import floats
 from scenelogic.perception.regions.training.graphs import Graph
 from scenelogic.perception.regions.vocabulary import prompt_vector
 from scenelogic.perception.regions.words import DATA, is_visual_class, visual_values
