@@ -8,6 +8,7 @@ from scenelogic.facts.linking import link
 from scenelogic.facts.scene import SceneFacts
 from scenelogic.facts.writer import Concept
 from scenelogic.grammar.graph import QuestionGraph, answer_kind
+from scenelogic.grammar.splitting import asks_several
 from scenelogic.guessing.kinds import Kind, kind_of
 from scenelogic.guessing.usual import usual_facts
 from scenelogic.reasoner.outcome import Outcome
@@ -35,7 +36,7 @@ class Case:
             return [self.attempt.graph]
         mapper, facts = mapper_of(self.options), self.attempt.facts
         question = mapper.prepare(self.attempt.job.question or "", facts)
-        graphs = (link(graph, facts) for graph in mapper.candidates(question))
+        graphs = (link(graph, facts) for graph in mapper.candidates(question) if not asks_several(graph))
         return [graph for graph in graphs if self.kind.name in ("any", answer_kind(graph))]
 
     @cached_property

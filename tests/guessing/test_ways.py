@@ -1,6 +1,7 @@
 """A guess can be looked into like any answer."""
 
-from scenelogic import Attribute, Scene, SceneObject, inspect
+from scenelogic import Attribute, Scene, SceneObject, ask, inspect
+from scenelogic.grammar.parser import parse_tokens
 from tests.conftest import KITCHEN
 
 CUPS = Scene(
@@ -43,3 +44,10 @@ def test_a_guess_on_labels_is_less_sure_than_an_answer_and_least_so_without_evid
     graphs = ("( banana <F> name )", "( cup <F> color )", "( blicket <N> number )")
     derived, plausible, usual = (inspect(CUPS, graph=graph, guess=True).result.confidence for graph in graphs)
     assert 1 == derived > plausible > usual > 0
+
+
+def test_a_loose_reading_as_two_questions_is_passed_over(monkeypatch):
+    readings = ["( cat <F> color <also_node> ( cup <F> color ) )", "( cat <F> color )"]
+    monkeypatch.setattr("scenelogic.mapper.mapping.Mapper.candidates", lambda *_: list(map(parse_tokens, readings)))
+    result = ask(KITCHEN, "What color would the cat like to be, and why?", guess=True)
+    assert (result.status, result.answer) == ("guessed", ask(KITCHEN, graph=readings[1]).answer)
