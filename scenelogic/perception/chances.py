@@ -80,12 +80,15 @@ class Chances:
         *,
         detected: frozenset[str] | None = None,
         by_patches: bool = False,
+        by_heads: bool = False,
         follows: Mapping[int, int] | None = None,
     ) -> None:
         self.scene, self.chances = scene, tuple(chances)
         # Of a photograph whose objects were themselves estimated: the detector's own classes, and whether patches of
         # the encoder's grid are among the candidates, which are rougher than detections.
         self.detected, self.by_patches = detected, by_patches
+        # Whether what is worn was judged on heads, and every likely person's could be made out.
+        self.by_heads = by_heads
         # For a candidate that is there exactly if an earlier one is, the index of that one.
         self.follows = follows or {}
         self._of_object: list[list[int]] = [[] for _ in scene.objects]
@@ -102,9 +105,14 @@ class Chances:
                     self.naming[subject] = number
         self._objects: dict[tuple[int, ...], SceneObject | None] = {}
 
+    def having(self, scene: Scene, chances: Iterable[Chance]) -> "Chances":
+        """Other facts of the same candidates."""
+        found_by = {"by_patches": self.by_patches, "by_heads": self.by_heads}
+        return Chances(scene, chances, detected=self.detected, follows=self.follows, **found_by)
+
     def rescored(self, fact: Fact, score: float) -> "Chances":
         chances = (chance.rescored(fact, score) if fact in chance.facts else chance for chance in self.chances)
-        return Chances(self.scene, chances, detected=self.detected, by_patches=self.by_patches, follows=self.follows)
+        return self.having(self.scene, chances)
 
     def likeliest(self) -> Choices:
         return tuple(chance.odds.index(max(chance.odds)) for chance in self.chances)

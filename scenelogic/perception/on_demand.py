@@ -164,8 +164,7 @@ def _with_estimates(
             objects[index] = replace(item, attributes=(*item.attributes, *(a for a in new if a.score is None)))
             scored = _scored(index, [fact for fact in new if fact.score is not None])
             found += (replace(chance, is_users=True) for chance in scored)
-    scene = replace(scene, objects=tuple(objects))
-    return Chances(scene, found, detected=chances.detected, by_patches=chances.by_patches, follows=chances.follows)
+    return chances.having(replace(scene, objects=tuple(objects)), found)
 
 
 def _scored(index: int, attributes: list[Attribute]) -> Iterator[Chance]:

@@ -10,7 +10,6 @@ from scenelogic.knowledge.lexicon import lexicon
 from scenelogic.perception.chances import Chances
 from scenelogic.perception.regions.vocabulary import vocabulary
 from scenelogic.perception.regions.words import PERSON, lineage, tables
-from scenelogic.perception.regions.worn import worn_kind
 from scenelogic.scenes.scene import UNTYPED, Scene, SceneObject
 from scenelogic.stages.belief import Candidate, Clues
 from scenelogic.worlds.confidence import DETECTION, PRESENCE, bounded_logit
@@ -120,7 +119,7 @@ def _to_verdict(values: dict[str, float], sign: int, graph: QuestionGraph, chanc
         # What is asked about is there more often than it is seen. Under a negation, that speaks for a no.
         seen = -sign if any(edge.negated for edge in graph.edges) else sign
         # What is worn on a head is judged on close-ups, whose scores have labels of their own.
-        plain["share, of heads"] = share * (not chances.by_patches and any(worn_kind(n.label) for n in graph.nodes))
+        plain["share, of heads"] = share * (chances.by_heads and not chances.by_patches)
         return Clues(PRESENCE, plain | {"yes": seen, "share, of patches": share * chances.by_patches})
     claims = [c for node in graph.nodes for c in node.conditions if c.role == "claim" and c.label not in PLACES]
     claimed = any(node.claims for node in graph.nodes)
@@ -161,9 +160,8 @@ def _is_for_detector(graph: QuestionGraph, chances: Chances) -> bool:
     if graph.edges or placed or any(node.quantifier or node.count or node.rank for node in graph.nodes):
         return False
     names = [fact.label for chance in chances.chances for fact in chance.facts if fact.kind != "value"]
-    return (chances.detected or frozenset()).issuperset(
-        map(lexicon().noun, [*names, *(node.label for node in graph.nodes)])
-    )
+    names += (node.label for node in graph.nodes if node.label != SCENE_CLASS)
+    return (chances.detected or frozenset()).issuperset(map(lexicon().noun, names))
 
 
 def _has_rare_words(graph: QuestionGraph, chances: Chances) -> bool:

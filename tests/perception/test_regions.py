@@ -124,6 +124,11 @@ def test_a_greyscale_photograph_has_no_colours(tmp_path):
     assert answer(tmp_path / "grey.png", "( scene <is> <p> black and white )") == "yes"
 
 
+def test_a_vivid_photograph_is_surely_not_black_and_white():
+    result = scenelogic.ask(ASTRONAUT, "Is this a black and white photo?")
+    assert (result.status, result.answer) == ("answered", "no")
+
+
 def test_where_names_what_holds_the_object():
     assert answer(COFFEE, "( cup <F> location )").endswith(("saucer", "plate", "dining table"))
 

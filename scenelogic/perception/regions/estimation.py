@@ -80,7 +80,11 @@ class _Estimation:
         coverage = Coverage(classes, tuple(dict.fromkeys(estimated)))
         scene = Scene(self._detected.id, tuple(objects), size=survey.size, coverage=coverage, doubts=tuple(doubts))
         by_patches = any(not (region.instance or region.is_examined) for region in self._indices)
-        return Chances(scene, chances, detected=survey.categories, by_patches=by_patches, follows=follows)
+        worn = [region for region in self._indices if region.wearer and region.wearer.probability >= 0.5]
+        by_heads = bool(worn) and not any(region.is_unclear for region in worn)
+        return Chances(
+            scene, chances, detected=survey.categories, by_patches=by_patches, by_heads=by_heads, follows=follows
+        )
 
     # Which regions are candidates
 
