@@ -139,3 +139,10 @@ def test_the_opening_words_ask_for_a_list_or_a_description(text, forms):
 def test_a_label_of_a_listed_class_is_one_of_its_objects(classes, text, plain):
     facts = scene_facts(Scene("", (), coverage=Coverage(classes)), RuleSet((), lexicon()))
     assert " ".join(load_mapper().prepare(text, facts).terms) == plain
+
+
+@pytest.mark.parametrize("text", ["Is the photo in the frame in color?", "Can you see outside?"])
+def test_what_is_in_the_picture_is_not_taken_for_its_setting(text):
+    mapper = load_mapper()
+    (mapping,) = mapper.map([mapper.prepare(text)])
+    assert "scene" not in mapping.tokens
