@@ -107,8 +107,14 @@ class Chances:
 
     def having(self, scene: Scene, chances: Iterable[Chance]) -> "Chances":
         """Other facts of the same candidates."""
-        found_by = {"by_patches": self.by_patches, "by_heads": self.by_heads}
-        return Chances(scene, chances, detected=self.detected, follows=self.follows, **found_by)
+        return Chances(
+            scene,
+            chances,
+            detected=self.detected,
+            by_patches=self.by_patches,
+            by_heads=self.by_heads,
+            follows=self.follows,
+        )
 
     def rescored(self, fact: Fact, score: float) -> "Chances":
         chances = (chance.rescored(fact, score) if fact in chance.facts else chance for chance in self.chances)

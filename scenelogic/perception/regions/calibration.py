@@ -56,6 +56,11 @@ def checks() -> dict[str, list[float]]:
     return weights
 
 
+def weighed(features: list[float], name: str) -> float:
+    """The logit that the named weights of `checks` give the features."""
+    return sum(feature * weight for feature, weight in zip(features, checks()[name], strict=True))
+
+
 def sigmoid(logit: float) -> float:
     return 1 / (1 + exp(-min(max(logit, -30), 30)))
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from math import log
 from typing import IO, Literal
 
+from scenelogic.grammar.phrases import indefinite
 from scenelogic.perception.guesser import weigh_answers
 from scenelogic.perception.regions.boxes import Edges, crop
-from scenelogic.perception.regions.calibration import checks, logit, sigmoid
+from scenelogic.perception.regions.calibration import logit, sigmoid, weighed
 from scenelogic.perception.regions.view import View
 from scenelogic.perception.regions.worn import worn_kind
 
@@ -48,11 +49,10 @@ def crop_part(name: str) -> str:
 
 def crop_features(view: View, edges: Edges, name: str, probability: float) -> list[float]:
     """The logits that the region is of the class: as it stood, and by the model."""
-    question = f"Is there {'an' if name[0] in 'aeiou' else 'a'} {name} in the image?"
+    question = f"Is there {indefinite(name)} in the image?"
     odds = weigh_answers(None, _Crop(view, _surroundings(edges, view.picture.size)), question, ["yes", "no"])
     return [logit(probability), log((odds["yes"] + _LEAST_ODDS) / (odds["no"] + _LEAST_ODDS)), 1]
 
 
 def probability_on_crop(view: View, edges: Edges, name: str, probability: float) -> float:
-    features, weights = crop_features(view, edges, name, probability), checks()[crop_part(name)]
-    return sigmoid(sum(feature * weight for feature, weight in zip(features, weights, strict=True)))
+    return sigmoid(weighed(crop_features(view, edges, name, probability), crop_part(name)))

@@ -5,7 +5,7 @@ from math import log
 
 from scenelogic.knowledge.lexicon import lexicon
 from scenelogic.perception.regions.boxes import Edges, area, edges_of, within
-from scenelogic.perception.regions.calibration import checks, logit, sigmoid
+from scenelogic.perception.regions.calibration import logit, sigmoid, weighed
 from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.view import View
 from scenelogic.scenes.scene import SceneObject
@@ -43,9 +43,9 @@ def detected_regions(
         for name, score in named.items():
             label, is_best = words.noun(name), best[name] == -place
             if is_best and label in checked and score < _SURE:
-                odds = _weighed(checked_features(view, edges, label, score), "checked")
+                odds = weighed(checked_features(view, edges, label, score), "checked")
             else:
-                odds = _weighed(score_features(score), "score")
+                odds = weighed(score_features(score), "score")
             if not is_best:
                 odds -= _REPEATED + _REPEATED_IF_FAINT * max(_KNEE - logit(score), 0)
             labels[label] = sigmoid(odds)
@@ -53,7 +53,3 @@ def detected_regions(
         labels = {label: share / total for label, share in labels.items()}
         regions.append(Region(view, words.noun(item.name), edges, sum(labels.values()), item, labels=labels))
     return regions
-
-
-def _weighed(features: list[float], name: str) -> float:
-    return sum(feature * weight for feature, weight in zip(features, checks()[name], strict=True))

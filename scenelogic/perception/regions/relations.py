@@ -46,10 +46,9 @@ def pair_logits(pairs: Sequence[Pair], relation: str) -> Floats:
     words, network = vocabulary(), pair_network()
     output, flipped = _output(relation) or (ANY_RELATION, False)
 
-    vectors = {
-        region: np.append(words.vector(region.label) @ network.projection, region.cells is not None)
-        for region in {end for pair in pairs for end in pair}
-    }
+    regions = {end for pair in pairs for end in pair}
+    projected = {label: words.vector(label) @ network.projection for label in {region.label for region in regions}}
+    vectors = {region: np.append(projected[region.label], region.cells is not None) for region in regions}
 
     def logits(swapped: bool, outputs: Sequence[str] = (output,)) -> Floats:
         ends = [[pair[end != swapped] for pair in pairs] for end in (False, True)]
