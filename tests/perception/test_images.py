@@ -36,7 +36,6 @@ SRGB = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
 COPIES: dict[str, Callable[[Image.Image, Path], None]] = {
     "exif": save_sideways,
     "alpha": lambda image, path: image.convert("RGBA").save(path, "PNG"),
-    "palette": lambda image, path: image.quantize().save(path, "PNG"),
     "webp": lambda image, path: image.save(path, "WEBP", quality=95),
     "cmyk": lambda image, path: image.convert("CMYK").save(path, "JPEG", quality=95),
     "profile": lambda image, path: image.save(path, "PNG", icc_profile=SRGB),
@@ -51,6 +50,14 @@ def test_a_copy_reads_like_the_original(kind: str, tmp_path: Path) -> None:
     copy = read_picture(tmp_path / "copy")
     assert copy.size == original.size
     assert difference(copy.pixels, original.pixels) < 3
+
+
+def test_a_palette_image_reads_as_the_colours_of_its_palette(tmp_path: Path) -> None:
+    # How much a palette loses is up to Pillow's release, so the original is no measure.
+    indexed = read_picture(COFFEE).pixels.quantize()
+    indexed.save(tmp_path / "copy", "PNG")
+    colours = np.reshape(indexed.getpalette(), (-1, 3))[np.asarray(indexed)]
+    assert np.array_equal(read_picture(tmp_path / "copy").pixels, colours)
 
 
 def test_a_phones_sideways_heic_reads_like_the_original(tmp_path: Path) -> None:
