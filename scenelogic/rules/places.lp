@@ -7,7 +7,8 @@
 % Reads other objects for type: location
 %
 % whereabouts(Relation,Rank,Name,Text)    how to say that something is so related to a thing of this name
-#defined annotated/1. #defined unrelated/3. #defined whereabouts/4.
+% outdone(Object,Place)                   another place says better where the object is
+#defined outdone/2. #defined annotated/1. #defined unrelated/3. #defined whereabouts/4.
 
 % sides: left can be told from right.
 sides :- centre(_,_).
@@ -41,7 +42,8 @@ locates(("on";"in";"at")).
 
 % "Where?" is answered by what the object is recorded to be on or in, else by its part of the picture.
 named_by(Object,Place) :-
-    mentions(_,type("location")), locates(Relation), annotated(Relation), relation(Object,Relation,Place).
+    mentions(_,type("location")), locates(Relation), annotated(Relation), relation(Object,Relation,Place),
+    not outdone(Object,Place).
 % worded_place(Object,Place,Text): "on the table". With --single there is no such text, and the answer is "table".
 worded_place(Object,Place,Text) :-
     named_by(Object,Place), locates(Relation), relation(Object,Relation,Place), name(Place,Name),

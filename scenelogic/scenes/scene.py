@@ -155,6 +155,8 @@ class Coverage:
     types: tuple[str, ...] = ()
     # All the source's categories, where this scene was searched for only some of them.
     categories: tuple[str, ...] = ()
+    # Whether perception proposed every relation that may hold, where an annotator records those worth a mention.
+    is_estimated: bool = False
 
 
 def named_coverage(names: tuple[str, ...]) -> Coverage:

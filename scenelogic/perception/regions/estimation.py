@@ -11,13 +11,14 @@ from scenelogic.perception.glimpses import Glimpses
 from scenelogic.perception.regions.boxes import box_of
 from scenelogic.perception.regions.calibration import FAINT
 from scenelogic.perception.regions.describing import describe, describe_setting
+from scenelogic.perception.regions.holders import holders_of
 from scenelogic.perception.regions.naming import go_together, name_shares, with_classes
+from scenelogic.perception.regions.properties import LOCATION
 from scenelogic.perception.regions.proposals import Survey
 from scenelogic.perception.regions.region import Region
 from scenelogic.perception.regions.relations import is_estimated, relation_probabilities
 from scenelogic.perception.regions.request import Key, Need, Needs
 from scenelogic.perception.regions.view import View
-from scenelogic.perception.regions.whereabouts import whereabouts
 from scenelogic.perception.regions.words import lineage, tables
 from scenelogic.scenes.scene import Coverage, Doubt, Scene, SceneObject
 
@@ -43,14 +44,10 @@ class _Estimation:
         self._survey = Survey(view, scene, glimpses, self._read, presumed)
         self._found = {key: self._search(need) for key, need in needs.objects.items()}
         self._fitting = {key: self._fit(key) for key in needs.objects}
-        self._holders = {
-            region: whereabouts(self._survey, region)
-            for key, need in needs.objects.items()
-            if "location" in need.types
-            for region in self._fitting[key]
-        }
+        located = (self._fitting[key] for key, need in needs.objects.items() if LOCATION in need.types)
+        self._holders = {region: holders_of(self._survey, region) for regions in located for region in regions}
         regions = [region for regions in self._fitting.values() for region in regions]
-        regions += [holder for holders in self._holders.values() for holder, _ in holders]
+        regions += [holder for holders in self._holders.values() for holder in holders]
         # The detector's instances come first, under their own ids.
         listed = [region for region in self._survey.listed if region in regions]
         self._indices = {region: index for index, region in enumerate(dict.fromkeys([*listed, *regions]))}
@@ -62,22 +59,21 @@ class _Estimation:
         for region, index in self._indices.items():
             needs = [self._needs.objects[key] for key, regions in self._fitting.items() if region in regions]
             objects.append(item := self._object(index, region))
-            if needs:
-                if index not in follows:
-                    chances.append(self._names(index, region, needs))
-                chances += describe(index, item, region, needs)
-                doubts += [
-                    Doubt("class", name, index)
-                    for need in needs
-                    for name in need.classes
-                    if need.label and go_together(need.label, name)
-                ]
+            if index not in follows:
+                chances.append(self._names(index, region, needs))
+            chances += describe(index, item, region, needs)
+            doubts += [
+                Doubt("class", name, index)
+                for need in needs
+                for name in need.classes
+                if need.label and go_together(need.label, name)
+            ]
         chances += [chance for name in estimated for chance in self._relations(name)]
         chances += [*self._locations(), *self._misses(), *describe_setting(survey.view, self._needs.setting)]
         classes = tuple(dict.fromkeys([*self._detected.coverage.classes, *filter(survey.covers, self._read)]))
         if self._holders:
             estimated += tables()["relations"]["locating"]
-        coverage = Coverage(classes, tuple(dict.fromkeys(estimated)))
+        coverage = Coverage(classes, tuple(dict.fromkeys(estimated)), is_estimated=True)
         scene = Scene(self._detected.id, tuple(objects), size=survey.size, coverage=coverage, doubts=tuple(doubts))
         by_patches = any(not (region.instance or region.is_examined) for region in self._indices)
         worn = [region for region in self._indices if region.wearer and region.wearer.probability >= 0.5]
@@ -202,8 +198,5 @@ class _Estimation:
 
     def _locations(self) -> Iterator[Chance]:
         for region, holders in self._holders.items():
-            subject = self._indices[region]
-            yield Chance.of(
-                (Fact("relation", subject, name, None, self._indices[holder]), score)
-                for (holder, name), score in holders.items()
-            )
+            for holder, (name, score) in holders.items():
+                yield Chance.of([(Fact("relation", self._indices[region], name, None, self._indices[holder]), score)])

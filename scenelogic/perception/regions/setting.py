@@ -48,7 +48,10 @@ def find_setting(view: View, name: str) -> Region:
     """The whole picture, labelled with the likeliest place of this class. "Place" and "room" get several labels."""
     words = vocabulary()
     places = list(dict.fromkeys([*words.members(tables()["places"]["whole"][0]), name]))
-    shares = dict(zip(places, softmax(view.name_logits(view.whole - view.weights.mean, places)).tolist(), strict=True))
+    vectors, counts = words.described(tuple(places))
+    # The correction that `View.name_logits` makes was fitted on cells, and would mislead on a whole picture.
+    features = [SCALE * vectors @ (view.whole - view.weights.close_mean), np.log(counts)]
+    shares = dict(zip(places, softmax(view.weights.naming @ features).tolist(), strict=True))
     holding = [place for place in places if name in lineage(place)]
     narrower = [place for place in holding if place not in tables()["places"]["whole"]]
     label = max(narrower, key=shares.__getitem__)
