@@ -37,6 +37,7 @@ def _with_verbs_apart(graph: QuestionGraph) -> QuestionGraph:
 
 
 def _plain(node: Node, nodes: dict[int, Node]) -> Node:
+    node = _with_modifiers_apart(node)
     classes = [c for c in node.conditions if c.kind == "class" and c.role == "description" and not c.negated]
     members = [nodes[index].label for index in node.members]
     if node.label == ANY_CLASS and len(classes) == 1:
@@ -50,3 +51,13 @@ def _plain(node: Node, nodes: dict[int, Node]) -> Node:
         node = replace(node, quantifier=None, definite=True)
     # A plural matters only for "the" objects.
     return node if node.definite or node.rank or node.query else replace(node, plural=False)
+
+
+def _with_modifiers_apart(node: Node) -> Node:
+    """A racing bike is a bike that is racing, as far as words that no source knows can tell."""
+    words = lexicon()
+    *modifiers, head = node.label.split()
+    if not modifiers or words.is_class(node.label):
+        return node
+    conditions = (Condition("property", words.value(modifier)) for modifier in modifiers)
+    return replace(node, label=words.noun(head), conditions=(*conditions, *node.conditions))

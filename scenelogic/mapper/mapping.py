@@ -191,6 +191,8 @@ def _judge(question: Question, hypotheses: list[Hypothesis]) -> Mapping:
     support: dict[str, tuple[Mapping, float]] = {}
     # A hypothesis that fails the checks gives way to the next, which shares in its probability.
     failed = 0.0
+    # The words that each graph so far has copied. To leave out "his" of "his head" is no rival reading, but a lapse.
+    kept: list[set[Action]] = []
     for hypothesis in hypotheses:
         if hypothesis.actions[0] == REFUSE:
             continue
@@ -200,8 +202,10 @@ def _judge(question: Question, hypotheses: list[Hypothesis]) -> Mapping:
             actions = with_absence_on_noun(words, actions)
         if not (misread_words(words, actions) or invented_tokens(words, actions)):
             mapping = _parsed(terms, with_answer_forms(words, actions))
-        if mapping.graph:
-            key = gist(link(mapping.graph, _no_scene())) if len(hypotheses) > 1 else ""
+        key = gist(link(mapping.graph, _no_scene())) if mapping.graph and len(hypotheses) > 1 else ""
+        copied: set[Action] = {action for action in actions if isinstance(action, int)}
+        if mapping.graph and (key in support or not any(copied < more for more in kept)):
+            kept.append(copied)
             mapping, probability = support.get(key, (mapping, 0))
             support[key] = mapping, probability + math.exp(hypothesis.log_probability)
         else:

@@ -132,3 +132,19 @@ def test_a_line_of_wording_that_cannot_be_learnt_is_an_error_with_its_place(tmp_
     (tmp_path / "wording.txt").write_text(f"\n{line}\n")
     with pytest.raises(SourceError, match=f"wording.txt:2: .*{cause}"):
         own_pairs(tmp_path / "wording.txt")
+
+
+@pytest.mark.parametrize(
+    ("text", "part"),
+    [
+        ("How many legs does the dog have?", "<rd> have ( dog <the> ) <N> number"),
+        ("Is the ball over his head?", "( head <the> <rp> of ( his <the> ) )"),
+        ("What is she sitting in front of?", "<rd> sitting in front ( she <the> )"),
+        ("Is this a birthday party?", "birthday"),
+        ("Are the sheep chasing the dogs?", "sheep <the> <is_plural> true"),
+    ],
+)
+def test_readings_that_differ_only_in_form_do_not_refuse_each_other(text, part):
+    mapper = load_mapper()
+    (mapping,) = mapper.map([mapper.prepare(text)])
+    assert part in mapping.tokens
