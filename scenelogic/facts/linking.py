@@ -8,7 +8,7 @@ from scenelogic.facts.coverage import IN_ZONE
 from scenelogic.facts.question import UNIVERSAL
 from scenelogic.facts.rewording import EDGES, HAVING, reword, without_postures
 from scenelogic.facts.scene import SceneFacts
-from scenelogic.grammar.graph import ANY_CLASS, PLACES, SCENE_CLASS, Condition, Edge, Node, QuestionGraph
+from scenelogic.grammar.graph import ANY_CLASS, COLORS, PLACES, SCENE_CLASS, Condition, Edge, Node, QuestionGraph
 from scenelogic.grammar.layout import LayoutError, lay_out
 from scenelogic.knowledge.class_names import NAME_TABLES
 from scenelogic.knowledge.forms import is_plural_only, singulars
@@ -121,6 +121,7 @@ def _link_node(node: Node, facts: SceneFacts) -> Node:
         odd=node.odd if node.odd in (None, "any") else words.property_type(node.odd or ""),
         twins=tuple(type_ if type_ == "all" else words.property_type(type_) for type_ in node.twins),
         query=query,
+        all_colors=node.all_colors or (node.query == COLORS and node.lists and plural),
         which=node.which or asks_which,
         set_query=set_query and replace(set_query, type=set_query.type and words.property_type(set_query.type)),
     )

@@ -11,6 +11,8 @@ Role = Literal["description", "claim", "option"]
 
 ANY_CLASS = "object"
 SCENE_CLASS = "scene"
+# The query for every colour that a thing has, and not just its main one.
+COLORS = "colors"
 CONNECTIVES = ("and", "or")
 # The operations that give a number. A difference has no sign.
 ARITHMETIC = ("plus", "minus", "difference")
@@ -182,6 +184,8 @@ class Node:
     mutuals: tuple[Mutual, ...] = ()
     lists: bool = False
     which: bool = False
+    # Set by linking, which makes "color" of both: whether the "colors" of several objects were asked for.
+    all_colors: bool = False
     # The node's count is multiplied by the factor, and then changed.
     factor: Fraction | None = None
     changes: tuple[Change, ...] = ()

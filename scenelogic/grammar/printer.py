@@ -10,7 +10,18 @@ from fractions import Fraction
 from functools import lru_cache
 
 from scenelogic.grammar.amounts import MAX_TERM, decimal_text
-from scenelogic.grammar.graph import Bound, Condition, Edge, Limit, Mutual, Node, Quantifier, QuestionGraph, Role
+from scenelogic.grammar.graph import (
+    COLORS,
+    Bound,
+    Condition,
+    Edge,
+    Limit,
+    Mutual,
+    Node,
+    Quantifier,
+    QuestionGraph,
+    Role,
+)
 from scenelogic.grammar.layout import lay_out
 
 
@@ -84,7 +95,7 @@ def _fields(node: Node, edges: list[Edge], target: Callable[[int], str]) -> Iter
     if node.which:
         yield "<which>"
     if node.query:
-        yield f"<F> {node.query}"
+        yield f"<F> {COLORS if node.all_colors else node.query}"
     if node.set_query:
         yield f"<N> {node.set_query.operator} {node.set_query.type or ''}".rstrip()
     if node.factor:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from scenelogic.grammar.graph import ANY_CLASS
+from scenelogic.grammar.graph import ANY_CLASS, COLORS
 from scenelogic.knowledge.lexicon import lexicon
 from scenelogic.mapper.outline import Action, Field, Outline, label_text, read_outline
 from scenelogic.mapper.tables import word_kinds
@@ -25,7 +25,19 @@ def with_answer_forms(words: Sequence[str], actions: Sequence[Action]) -> Sequen
     for head, start, stop in zip(heads, starts, [*starts[1:], 0], strict=True):
         if form := _form(head, words[start : stop or None], words):
             head.fields.insert(0, Field([form]))
+            _keep_plural_of_color(head, words[start : stop or None], words)
     return list(outline.actions())
+
+
+def _asks_colors(label: str, question: Sequence[str]) -> bool:
+    return lexicon().property_type(label) == "color" and not word_kinds()["several colors"].isdisjoint(question)
+
+
+def _keep_plural_of_color(head: Outline, question: Sequence[str], words: Sequence[str]) -> None:
+    """The "color" of the flags is a list too, so only the word itself can say that each may have several."""
+    for item in head.fields:
+        if item.tokens == ["<F>"] and _asks_colors(label_text(item.label, words), question):
+            item.label = [COLORS]
 
 
 def _is_adjacent(question: Sequence[str]) -> bool:
@@ -48,7 +60,7 @@ def _form(head: Outline, question: Sequence[str], words: Sequence[str]) -> str |
         return None if known.is_plural(noun) and known.noun(noun) == ANY_CLASS else "<which>"
     if selects or head.has("<twin>") or _is_adjacent(question):
         return None
-    if known.property_type(asked[0]) == "color" and not kinds["several colors"].isdisjoint(question):
+    if _asks_colors(asked[0], question):
         return "<list>"
     is_bare = asked == ["name"] and isinstance(head.label[0], str) and noun != "place"
     is_pointed_at = len(head.fields) == 1 and question[-1] in kinds["pointing"]

@@ -139,8 +139,15 @@ def test_a_holder_or_a_place_is_not_sure_for_want_of_a_rival():
 
 
 def test_the_main_colour_is_not_taken_for_all_of_them():
-    for question in ("How many colors does the cat have?", "What colors is the cat?"):
+    for question in ("How many colors does the cat have?", "What colors is the cat?", "What colours are the cats?"):
         assert scenelogic.ask(CAT, question).status == "uncertain"
+
+
+@pytest.mark.parametrize(("word", "has_several"), [("color", False), ("colors", True)])
+def test_further_colours_of_several_things_are_weighed_only_if_asked_for(word, has_several):
+    result = scenelogic.ask(CAT, f"What {word} are the cats?", min_confidence=1)
+    assert any(" and " in item.answer for item in result.likeliest) == has_several
+    assert scenelogic.ask(CAT, graph=result.graph, min_confidence=1).likeliest == result.likeliest
 
 
 def test_nobody_holds_a_part_of_their_body_or_a_wall():
