@@ -36,6 +36,7 @@ possibly_of_class(Node,Object) :- node(Node,Class), undecided(Object,class(Class
 tests(Node,Test) :- requires(Node,_,Test).
 tests(Node,Test) :- forbids(Node,Test).
 tests(Node,class(Class)) :- node(Node,Class).
+tests(Node,property(Place)) :- step(Node,_,placed(Place)).
 
 undecided(Object,property(Value)) :-
     patchy(property(Value)), tests(Node,property(Value)), possibly_of_class(Node,Object),

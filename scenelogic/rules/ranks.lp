@@ -5,6 +5,7 @@
 %
 % rank(Scale,First,Last)    keeps the objects in these places of the order, with their ties
 % Scale is a label, from(Label,Anchor) for a distance, toward(Place) for "the cube on the left", or one of amounts.lp.
+#defined decided/1.
 
 % orders(Scale,Measure,Sign): the best on the scale has the most of this measure for the sign 1, and the least for -1.
 orders("largest",size,1). orders("smallest",size,-1). orders("tallest",height,1). orders("shortest",height,-1).
@@ -50,14 +51,21 @@ survives(Reading,Node,Position+1,Object) :-
     step(Node,Position,placed(Place)), survives(Reading,Node,Position,Object), passes(Object,property(Place)),
     not passed_over(Reading,Node,Position,Object).
 survives(Reading,Node,Position+1,Object) :-
-    step(Node,Position,placed(_)), survives(Reading,Node,Position,Object),
+    step(Node,Position,placed(Place)), decided(property(Place)), survives(Reading,Node,Position,Object),
     #count { Other : survives(Reading,Node,Position,Other) } > 1, not passed_over(Reading,Node,Position,Object).
+% Where geometry cannot tell the place, as boxes cannot tell "at the back", it is a property like any other.
+survives(Reading,Node,Position+1,Object) :-
+    step(Node,Position,rank(toward(Place),_,_)), not decided(property(Place)), survives(Reading,Node,Position,Object).
 % Of three, or of a row that lies away from the picture's middle, "the one in the middle" has as many on either side.
+% A row of two has none.
 passed_over(Reading,Node,Position,Object) :-
     step(Node,Position,placed("middle")), not spatial, survives(Reading,Node,Position,Object), measure(Object,across,X),
     is_row(Reading,Node,Position),
     not -1 <= #sum { 1,Other : survives(Reading,Node,Position,Other), measure(Other,across,More), More > X;
                      -1,Other : survives(Reading,Node,Position,Other), measure(Other,across,Less), Less < X } <= 1.
+passed_over(Reading,Node,Position,Object) :-
+    not spatial, is_row(Reading,Node,Position), survives(Reading,Node,Position,Object),
+    #count { Other : survives(Reading,Node,Position,Other) } = 2.
 % is_row(Reading,Node,Position): the middle of the objects in the running is meant, not that of the picture.
 is_row(Reading,Node,Position) :-
     step(Node,Position,placed("middle")), read_as(Node,Reading),

@@ -48,3 +48,34 @@ def test_a_board_is_not_between_the_things_on_it(article):
 def test_another_word_for_between_on_an_end_gives_no_answer(guess):
     graph = "( table <rd> in between ( mug ) )"
     assert ask(KITCHEN, graph=graph, guess=guess).status == ("guessed" if guess else "unknown_concept")
+
+
+def cups(*described):
+    objects = (
+        SceneObject(str(n), "cup", tuple(map(Attribute, values.split())), box=box)
+        for n, (values, box) in enumerate(described)
+    )
+    return Scene("s", tuple(objects), size=(100, 100))
+
+
+LEFT, RIGHT = (0, 0, 10, 10), (80, 0, 10, 10)
+
+
+@pytest.mark.parametrize(
+    ("scene", "place", "expected"),
+    [
+        (cups(("red", LEFT)), "back", "unknown_concept"),
+        (cups(("red", LEFT), ("blue", RIGHT)), "back", "unknown_concept"),
+        (cups(("red back", LEFT), ("blue front", RIGHT)), "back", "red"),
+        (cups(("red", None), ("blue", None)), "left", "unknown_concept"),
+        (cups(("red left", None), ("blue right", None)), "left", "red"),
+    ],
+)
+def test_a_place_that_geometry_cannot_tell_is_no_false_premise(scene, place, expected):
+    result = ask(scene, graph=f"( cup <the> <p> {place} <F> color )")
+    assert (result.answer or result.status) == expected
+
+
+def test_of_two_things_at_the_sides_neither_is_in_the_middle():
+    result = ask(cups(("red", LEFT), ("blue", RIGHT)), "What color is the cup in the middle?")
+    assert result.status == "false_premise"
