@@ -13,6 +13,7 @@ _EDGE = NAME_TABLES["the image's edge"]
 EDGES = _EDGE["edge"]
 _IN_OR_OUT = {"in": False, "on": False, "at": False, "outside": True, "out of": True}
 HAVING = ("with", "wearing")
+_HAND = "hand"
 _WEARERS = ("person", "face")
 _BOX_SIZES = ("box width", "box height", "box area", "box size", "image share")
 _SIZE_WORDS = {"small": {"fewer than", "at most"}, "large": {"more than", "at least"}}
@@ -66,6 +67,9 @@ def reword(graph: QuestionGraph, facts: SceneFacts) -> QuestionGraph:
             if changed := _as_place(other, turned, subject, facts):
                 graph = _without_end(graph, edge, changed) or graph
             continue
+        if held := _as_held(graph, edge, other, facts):
+            graph = held
+            continue
         relation = "wearing" if _means_wearing(subject, edge, other, facts) else _in_or_on(edge, other, facts)
         if relation != edge.relation:
             others = set(graph.edges) - {edge}
@@ -118,6 +122,25 @@ def _means_wearing(subject: Node, edge: Edge, other: Node, facts: SceneFacts) ->
     worn = (r for r in scene.relations if "wearing" in words.borne(words.noun(scene.objects[r.object].name)))
     is_person = subject.label == "person" or "person" in source.ancestors(subject.label)
     return is_person and not any(words.relation(relation.name) == "in" for relation in worn)
+
+
+def _as_held(graph: QuestionGraph, edge: Edge, hand: Node, facts: SceneFacts) -> QuestionGraph | None:
+    """What is in the man's hand is what he holds, unless the source or the rules speak of hands."""
+    if (edge.relation, hand.label) != ("in", _HAND) or edge.role == "option" or hand.conditions or not _is_bare(hand):
+        return None
+    if _HAND in facts.classes or ("class", _HAND) in facts.rules.defines:
+        return None
+    own = [other for other in graph.edges if other != edge and hand.index in (other.subject, other.object)]
+    owners = [
+        node
+        for node in graph.nodes
+        if own == [Edge(hand.index, "of", node.index)] and facts.classes_of_source.is_creature(node.label)
+    ]
+    if not owners or own[0] not in lay_out(graph).edges[hand.index]:
+        return None
+    holding = replace(edge, subject=owners[0].index, relation="holding", object=edge.subject)
+    edges = {*graph.edges, holding} - {edge, *own}
+    return QuestionGraph(tuple(node for node in graph.nodes if node is not hand), tuple(sorted(edges)))
 
 
 def _in_or_on(edge: Edge, other: Node, facts: SceneFacts) -> str:

@@ -20,6 +20,7 @@ from scenelogic.scenes.scene import Coverage, Scene
         ("find all the frames with 4+ box(es)", "at least 4 boxes"),
         ("Is this an empty picture?", "no objects"),
         ("crates of >= 1,200kg", "crates of at least 1200 kg"),
+        ("Was the picture taken in a barn or in a garage?", "is this a barn or a garage"),
         ("2-4 vans", "between 2 and 4 vans"),
         ("more than 5 goat bounding boxes", "more than 5 goat"),
         ("images labelled tram", "tram"),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from scenelogic import Attribute, Scene, SceneObject, ask
+from scenelogic import Attribute, Relation, Scene, SceneObject, ask
 from tests.conftest import KITCHEN
 
 
@@ -79,3 +79,23 @@ def test_a_place_that_geometry_cannot_tell_is_no_false_premise(scene, place, exp
 def test_of_two_things_at_the_sides_neither_is_in_the_middle():
     result = ask(cups(("red", LEFT), ("blue", RIGHT)), "What color is the cup in the middle?")
     assert result.status == "false_premise"
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("What is in the woman's hand?", "cup"),
+        ("Is the cup in her hands?", "yes"),
+        ("Is there a pen in the woman's hand?", "no"),
+        ("Who has a cup in their hand?", "woman"),
+    ],
+)
+def test_what_is_in_a_hand_is_held(question, expected):
+    objects = tuple(SceneObject(name, name) for name in ("woman", "cup", "pen"))
+    assert ask(Scene("s", objects, (Relation(0, "holding", 1),)), question).answer == expected
+
+
+def test_a_source_that_has_hands_says_itself_what_is_in_them():
+    objects = tuple(SceneObject(name, name) for name in ("woman", "hand", "pen"))
+    scene = Scene("s", objects, (Relation(1, "of", 0), Relation(2, "in", 1)))
+    assert ask(scene, "What is in the woman's hand?").answer == "pen"
