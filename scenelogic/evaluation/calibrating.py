@@ -44,7 +44,7 @@ class Example(NamedTuple):
 
 
 def examples_of(asked: Iterable[Asked], engine: Engine, guess: bool) -> Iterator[Example]:
-    """With `guess`, those of the guesses. Without, those of the best answers of the possible worlds."""
+    """With `guess`, those of the guesses. Without, those of the possible worlds' answers."""
 
     def image_of(item: Asked) -> str:
         return f"{item[0].source!s} {item[0].scene}"
@@ -69,9 +69,7 @@ def rightness(answer: str, expected: str) -> float:
 def _clues(trace: Trace, guess: bool) -> dict[str, Clues]:
     if guess:
         return dict(trace.guess.clues) if trace.guess else {}
-    if not (trace.belief and trace.belief.clues):
-        return {}
-    return {max(trace.belief.answers, key=lambda candidate: candidate.share).answer: trace.belief.clues}
+    return trace.belief.clues if trace.belief else {}
 
 
 def write_weights(examples: Iterable[Example], shrinkage: float = 1.0) -> None:

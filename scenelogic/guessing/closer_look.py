@@ -34,7 +34,9 @@ def _doubted_thing(trace: Trace) -> tuple[Fact, float] | None:
     belief = trace.belief
     if not (belief and belief.doubt and belief.clues and trace.chances and trace.graph):
         return None
-    if belief.clues.kind not in (DETECTION, PRESENCE) or any(map(_counts, trace.graph.nodes)):
+    if any(clues.kind not in (DETECTION, PRESENCE) for clues in belief.clues.values()):
+        return None
+    if any(map(_counts, trace.graph.nodes)):
         return None
     from scenelogic.perception.regions.worn import worn_kind
 

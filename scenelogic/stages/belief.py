@@ -58,7 +58,8 @@ class Belief:
     least: int | None = None
     # Of a policy, the probability of each violation: a rule's number, its message, and a candidate or another term.
     violations: dict[tuple[int, Any, Any], float] = field(default_factory=dict)
-    clues: Clues | None = None
+    # By answer, for those that have any.
+    clues: dict[str, Clues] = field(default_factory=dict)
 
     def confidence_of(self, answer: str) -> float:
         return next((candidate.confidence for candidate in self.answers if candidate.answer == answer), 0.0)

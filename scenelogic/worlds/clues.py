@@ -1,7 +1,7 @@
 """What tells how far an answer's share of the worlds may be trusted on a photograph."""
 
-from collections.abc import Iterator
-from math import log, log1p, prod
+from dataclasses import replace
+from math import log, log1p
 
 from scenelogic.facts.question import question_facts
 from scenelogic.grammar.graph import ANY_CLASS, PLACES, SCENE_CLASS, QuestionGraph, answer_kind
@@ -13,7 +13,9 @@ from scenelogic.perception.regions.words import PERSON, lineage, tables
 from scenelogic.scenes.scene import UNTYPED, Scene, SceneObject
 from scenelogic.stages.belief import Candidate, Clues
 from scenelogic.worlds.confidence import DETECTION, PRESENCE, bounded_logit
+from scenelogic.worlds.premises import odds_of_class, presence_of
 
+_NAME, _OTHER_NAME = "name", "other name"
 # Rarer facts are left out, and rarer worlds are not drawn, so a share nearer than this to 1 says no more.
 _RESOLUTION = 0.01
 _AFFIRMS = {"yes": 1, "match": 1, "violation": 1, "no": -1, "no_match": -1, "clean": -1}
@@ -27,12 +29,33 @@ _USUAL_LOGIT, _USUAL_AREA, _USUAL_CANDIDATES = 2.0, -2.5, 1.5
 
 def clues_to(
     candidates: list[Candidate], graph: QuestionGraph, chances: Chances, purpose: str, kept: float, ambiguous: float
-) -> Clues:
-    """To the first candidate.
+) -> dict[str, Clues]:
+    """To the first candidate's answer, and to the others' if they are names, which differ in more than their shares.
 
     `kept` is the weight of the worlds that keep the premises, and `ambiguous` the share of those that are so.
     """
-    best, *others = candidates
+
+    def to(candidate: Candidate) -> Clues:
+        others = [other for other in candidates if other is not candidate]
+        return _to_one(candidate, others, graph, chances, purpose, kept, ambiguous)
+
+    first, *rest = candidates
+    found = {first.answer: to(first)}
+    if found[first.answer].kind == _NAME:
+        # With the same weights for all, the first would be `answered` more often, and wrongly.
+        found |= {other.answer: replace(to(other), kind=_OTHER_NAME) for other in rest}
+    return found
+
+
+def _to_one(
+    best: Candidate,
+    others: list[Candidate],
+    graph: QuestionGraph,
+    chances: Chances,
+    purpose: str,
+    kept: float,
+    ambiguous: float,
+) -> Clues:
     share = bounded_logit(best.share, _RESOLUTION)
     scene = best.world.facts.scene
     bound = [(node, scene.objects[index]) for node, index in best.world.outcome.bound if index < len(scene.objects)]
@@ -62,7 +85,7 @@ def clues_to(
     if head.query == "name":
         values |= {"share, if ambiguous": share * ambiguous, "share, if plural": share * head.plural}
         values["premises"] = premises
-        return Clues("name", values | _of_name(best.answer, graph, chances) | _of_rivals(share, others, chances))
+        return Clues(_NAME, values | _of_name(best.answer, graph, chances) | _of_rivals(share, others, chances))
     topic = head.query if head.query in ("color", "location", "activity") else "other"
     # People and the encoder agree on red and on tennis far more than on beige and on waiting.
     values["vivid"] = best.answer in tables()["types"]["vivid"]
@@ -93,8 +116,9 @@ def _of_name(answer: str, graph: QuestionGraph, chances: Chances) -> dict[str, f
         "detected": noun in (chances.detected or ()),
         "echo": any(node.label == noun for node in graph.nodes if node is not head),
         "kinds": log(len(vocabulary().members(noun)) or 1),
-        "several": not (head.plural or PERSON in lineage(noun)) and sum(_odds_of(noun, chances)) >= 1.5,
+        "several": not (head.plural or PERSON in lineage(noun)) and sum(odds_of_class(noun, chances)) >= 1.5,
         "who": PERSON in lineage(head.label),
+        "a person, for what": PERSON in lineage(noun) and PERSON not in lineage(head.label),
     }
 
 
@@ -142,16 +166,7 @@ def _to_verdict(values: dict[str, float], sign: int, graph: QuestionGraph, chanc
 def _of_sought(graph: QuestionGraph, chances: Chances) -> float:
     """The logit that each class which is not presumed is there at all. An absence is surer than a relation."""
     sought = [node.label for node in graph.nodes if not node.definite and node.label not in (ANY_CLASS, SCENE_CLASS)]
-    absences = (prod(1 - chance for chance in _odds_of(label, chances)) for label in sought)
-    return min((bounded_logit(1 - absence, _RESOLUTION) for absence in absences), default=0)
-
-
-def _odds_of(label: str, chances: Chances) -> Iterator[float]:
-    """For each candidate, the probability that it is of the class."""
-    noun = lexicon().noun
-    for chance in map(chances.chances.__getitem__, chances.naming.values()):
-        named = zip(chance.facts, chance.scores, strict=True)
-        yield sum(score for fact, score in named if noun(label) in lineage(noun(fact.label)))
+    return min((bounded_logit(presence_of(label, chances), _RESOLUTION) for label in sought), default=0)
 
 
 def _is_for_detector(graph: QuestionGraph, chances: Chances) -> bool:

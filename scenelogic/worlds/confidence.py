@@ -4,6 +4,7 @@ Each kind of answer has a logistic regression over a few clues. `python -m scene
 """
 
 import json
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from math import exp, log
@@ -56,22 +57,25 @@ def premise_confidence(kept: float) -> float:
     return _ASKERS_WORD * kept / (_ASKERS_WORD * kept + 1 - kept)
 
 
-def calibrated(candidates: list[Candidate], clues: Clues | None, kept: float, is_binary: bool) -> tuple[Candidate, ...]:
-    """`clues` are to the first candidate. Without any, the facts' scores are taken at their word.
+def calibrated(
+    candidates: list[Candidate], clues: Mapping[str, Clues], kept: float, is_binary: bool
+) -> tuple[Candidate, ...]:
+    """An answer without clues goes by the first one. Without any, the facts' scores are taken at their word.
 
     The questions that the weights were fitted on all have true premises, so no answer is surer than those are.
     """
-    if not candidates:
-        return ()
-    best, *others = candidates
-    confidence, limit = confidence_from(clues) if clues else best.share, premise_confidence(kept)
 
-    def limited(candidate: Candidate, odds: float) -> Candidate:
-        return replace(candidate, confidence=min(odds, limit, max(candidate.share, _MOST_BY_CLUES)))
+    def odds_of(candidate: Candidate) -> float:
+        if candidate.answer in clues:
+            return confidence_from(clues[candidate.answer])
+        if not clues:
+            return candidate.share
+        first = candidates[0]
+        return 1 - odds_of(first) if is_binary else odds_of(first) * candidate.share / max(first.share, 1e-12)
 
-    found, rest = [limited(best, confidence)], 1 - confidence
-    for other in others:
-        own = rest if is_binary and clues else min(confidence * other.share / max(best.share, 1e-12), rest)
-        found.append(limited(other, own))
-        rest -= own
+    found, rest, limit = [], 1.0, premise_confidence(kept)
+    for candidate in sorted(candidates, key=lambda candidate: -odds_of(candidate)):
+        odds = min(odds_of(candidate), rest)
+        found.append(replace(candidate, confidence=min(odds, limit, max(candidate.share, _MOST_BY_CLUES))))
+        rest -= odds
     return tuple(sorted(found, key=lambda candidate: -candidate.confidence))

@@ -17,7 +17,8 @@ from scenelogic.perception.chances import Chances, Fact
 from scenelogic.stages.belief import Belief, Candidate, World
 from scenelogic.stages.trace import Aim, Trace
 from scenelogic.worlds.clues import clues_to
-from scenelogic.worlds.confidence import calibrated, premise_confidence
+from scenelogic.worlds.confidence import calibrated
+from scenelogic.worlds.premises import are_false
 
 # A failure is the status if it has this share of the weight.
 _DOMINANT = 0.8
@@ -37,7 +38,7 @@ def believe(trace: Trace, worlds: list[World], aim: Aim, least_confidence: float
     graph, chances = trace.graph, trace.chances
     assert graph and chances
     tally = _Tally(trace, chances, worlds, aim)
-    candidates, clues = tally.candidates(), None
+    candidates, clues = tally.candidates(), {}
     is_binary = aim.purpose in ("search", "policy") or (aim.purpose == "answer" and answer_kind(graph) == "yes or no")
     if candidates and chances.detected is not None:
         first = candidates[0]
@@ -138,10 +139,11 @@ class _Tally:
 
     def failure(self, answers: tuple[Candidate, ...]) -> str | None:
         """The status, unless it is "answered" or "uncertain"."""
-        weights = self._weights
+        weights, graph = self._weights, self._trace.graph
+        assert graph
         if weights["unknown_concept"] > 0 and self.kept > 0.5 and weights["unknown_concept"] >= _DOMINANT * self.kept:
             return "unknown_concept"
-        if weights["false_premise"] > 0 and premise_confidence(self.kept) < 0.5:
+        if weights["false_premise"] > 0 and are_false(graph, self._chances, self.kept):
             return "false_premise"
         for status in ("unknown_concept", "ambiguous"):
             if weights[status] > 0 and weights[status] >= _DOMINANT * self.kept:

@@ -5,9 +5,9 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from scenelogic.grammar.graph import ANY_CLASS, Condition, Edge, Node, QuestionGraph
-from scenelogic.grammar.layout import lay_out
 from scenelogic.knowledge.lexicon import Lexicon
 from scenelogic.perception.chances import Chances, Fact
+from scenelogic.worlds.premises import presumed
 
 _MOST_WITNESSES = 20
 # Where the subject's centre lies from the object's, as an axis and a sign. The rules have the exact meaning.
@@ -29,7 +29,7 @@ class _Partial(NamedTuple):
 
 def find_witnesses(graph: QuestionGraph, chances: Chances, words: Lexicon) -> list[Witness]:
     """The most promising first. Each gives every presumed node a candidate of its own."""
-    search, (nodes, edges) = _Search(chances, words), _presumed(graph)
+    search, (nodes, edges) = _Search(chances, words), presumed(graph)
     best = [_Partial({}, Witness({}, 1.0))]
     for node in nodes:
         fits = list(search.fits(node))
@@ -44,22 +44,6 @@ def find_witnesses(graph: QuestionGraph, chances: Chances, words: Lexicon) -> li
 def _best(partials: list[_Partial]) -> list[_Partial]:
     possible = (partial for partial in partials if partial.witness.promise > 0)
     return nlargest(_MOST_WITNESSES, possible, key=lambda partial: partial.witness.promise)
-
-
-def _presumed(graph: QuestionGraph) -> tuple[list[Node], list[Edge]]:
-    """The nodes that the question takes something to fit, and the edges that describe those."""
-    layout = lay_out(graph)
-    nodes = [node for node in graph.nodes if (node.definite or node.query or node.chooses) and not node.members]
-    edges = []
-    for node in nodes:
-        for edge in layout.edges[node.index]:
-            other = layout.nodes[edge.other_end(node.index)]
-            if edge.role == "description" and not edge.negated and not other.members:
-                edges.append(edge)
-                if other not in nodes:
-                    nodes.append(other)
-    # The nodes that any object may fit come last, when their neighbours narrow them down.
-    return sorted(nodes, key=lambda node: node.label == ANY_CLASS), edges
 
 
 class _Search:

@@ -81,8 +81,26 @@ def test_an_uncertain_answer_names_the_likeliest_and_the_doubtful_fact():
 def test_clues_alone_make_no_answer_sure(bias, monkeypatch):
     monkeypatch.setattr("scenelogic.worlds.confidence.weights", lambda: {"yes or no": {"yes": bias}})
     candidates = [Candidate(answer, (answer,), share, share, None) for answer, share in (("yes", 0.6), ("no", 0.4))]
-    best, _ = calibrated(candidates, Clues("yes or no", {"yes": 1}), kept=1, is_binary=True)
+    best, _ = calibrated(candidates, {"yes": Clues("yes or no", {"yes": 1})}, kept=1, is_binary=True)
     assert (best.answer, best.confidence) == ("yes" if bias > 0 else "no", 0.75)
+
+
+def test_a_name_with_better_clues_overtakes_one_with_a_larger_share(monkeypatch):
+    monkeypatch.setattr("scenelogic.worlds.confidence.weights", lambda: {"name": {"echo": -2}})
+    candidates = [Candidate(answer, (answer,), share, share, None) for answer, share in (("cup", 0.6), ("jar", 0.4))]
+    clues = {"cup": Clues("name", {"echo": 1}), "jar": Clues("name", {"echo": 0})}
+    ranked = calibrated(candidates, clues, kept=1, is_binary=False)
+    assert [(item.answer, round(item.confidence, 2)) for item in ranked] == [("jar", 0.5), ("cup", 0.12)]
+
+
+def test_where_names_the_one_holder_that_tells_most_in_each_world():
+    boxes = {"cup": (0, 0, 10, 10), "table": (0, 10, 50, 20), "floor": (0, 30, 200, 70), "kitchen": (0, 0, 200, 100)}
+    objects = tuple(SceneObject(str(n), name, box=box, score=1) for n, (name, box) in enumerate(boxes.items()))
+    scene = Scene("room", objects, size=(200, 100), coverage=Coverage(tuple(boxes), ("on", "in"), is_estimated=True))
+    in_kitchen = Chance.of([(Fact("relation", 0, "in", None, 3), 1)])
+    chances = Chances(scene, [on(0, 1, 0.7), on(0, 2, 0.9), in_kitchen])
+    likeliest = trace_of(chances, "( cup <F> location )").result.likeliest
+    assert [(item.answer, item.confidence) for item in likeliest] == [("table", 0.7), ("kitchen", 0.3)]
 
 
 def test_a_weak_candidate_keeps_no_from_being_answered():
@@ -143,6 +161,14 @@ def test_a_world_that_breaks_a_constraint_is_impossible(write):
     rules = write("never.lp", ':- class(O,"dog").')
     chances = chances_of(["cat"], named(0, cat=0.6, dog=0.4))
     assert trace_of(chances, "( cat )", rules=rules).result.confidence == 1
+
+
+@pytest.mark.parametrize(("cat", "red", "status"), [(0.4, 0.4, "uncertain"), (0.05, 1, "false_premise")])
+def test_a_long_description_is_not_false_because_its_doubts_multiply(cat, red, status):
+    plain = chances_of(["cat", "table"], named(0, cat=cat), named(1, table=0.9), colored(0, red=red), on(0, 1, 0.4))
+    photograph = Chances(plain.scene, plain.chances, detected=frozenset({"cat", "table"}))
+    trace = trace_of(photograph, "( cat <the> <p> red <rp> on ( table <the> ) <is> <p> left )")
+    assert trace.belief.premises < 0.1 and trace.result.status == status
 
 
 def test_a_search_counts_a_broken_premise_as_no_match():
