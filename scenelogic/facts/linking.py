@@ -121,7 +121,7 @@ def _link_node(node: Node, facts: SceneFacts) -> Node:
         odd=node.odd if node.odd in (None, "any") else words.property_type(node.odd or ""),
         twins=tuple(type_ if type_ == "all" else words.property_type(type_) for type_ in node.twins),
         query=query,
-        all_colors=node.all_colors or (node.query == COLORS and node.lists and plural),
+        all_colors=node.all_colors or node.query == COLORS,
         which=node.which or asks_which,
         set_query=set_query and replace(set_query, type=set_query.type and words.property_type(set_query.type)),
     )

@@ -184,7 +184,7 @@ class Node:
     mutuals: tuple[Mutual, ...] = ()
     lists: bool = False
     which: bool = False
-    # Set by linking, which makes "color" of both: whether the "colors" of several objects were asked for.
+    # Set by linking, which makes "color" of both: whether "colors" were asked for.
     all_colors: bool = False
     # The node's count is multiplied by the factor, and then changed.
     factor: Fraction | None = None

@@ -138,7 +138,8 @@ def _with_missing_attributes(image: ImageFile, chances: Chances, needs: Needs, w
         if item.box:
             edges = edges_of(item.box, scene.size or view.picture.size)
             region = Region(view, lexicon().noun(item.name), edges, 1, item, prominent=True)
-            found += describe(index, item, region, readers(index))
+            own = readers(index)
+            found += describe(index, item, region, own, any(need.lists_values for need in own))
     return Chances(scene, found)
 
 

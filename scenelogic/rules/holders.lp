@@ -6,8 +6,9 @@
 % proposed_holders(Relation)    perception has proposed all that each object may be so related to
 #defined proposed_holders/1.
 
-% tells(Place,Percent): a chair tells more than the room, which is the whole picture, and the room more than its floor.
+% backdrop(Name): nearly everything is on or in such a thing.
 backdrop(("ground";"floor";"grass";"sand";"dirt";"snow";"water";"wall";"tree")).
+% tells(Place,Percent): a chair tells more than the room, which is the whole picture, and the room more than its floor.
 tells(Place,50) :- name(Place,Name), backdrop(Name).
 tells(Place,60) :- box(Place,0,0,Width,Height), image(Width,Height), not tells(Place,50).
 tells(Place,100) :- object(Place), not tells(Place,50), not tells(Place,60).

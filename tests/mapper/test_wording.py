@@ -61,7 +61,7 @@ def test_answers_in_the_kitchen(question, answer):
             "How many things are green or yellow?",
             "( object <nodes> ( things <p> green ) <nodes> ( things <p> yellow ) <N> number )",
         ),
-        ("Was the picture taken in a park or on a beach?", "( scene <option> <c> park <option> <c> beach )"),
+        ("Was the picture taken in a park or on a beach?", "( object <option> <c> park <option> <c> beach )"),
         ("hardhats without people", "( hardhats <not> <rp> with ( people ) )"),
         ("What color is the frame?", "( frame <F> color )"),
         ("two goats with an IoU above 0.4", "( goats <cmp> iou more than 0.4 ( goats ) )"),

@@ -141,6 +141,7 @@ def test_a_holder_or_a_place_is_not_sure_for_want_of_a_rival():
 def test_the_main_colour_is_not_taken_for_all_of_them():
     for question in ("How many colors does the cat have?", "What colors is the cat?", "What colours are the cats?"):
         assert scenelogic.ask(CAT, question).status == "uncertain"
+        assert scenelogic.ask(CAT, question, single=True).status != "answered"
 
 
 @pytest.mark.parametrize(("word", "has_several"), [("color", False), ("colors", True)])

@@ -17,8 +17,8 @@ from scenelogic.scenes.scene import UNTYPED, SceneObject
 _MOST_COLORS, _UNSEEN_COLOR = 4, 0.25
 
 
-def describe(index: int, item: SceneObject, region: Region, needs: list[Need]) -> Iterator[Chance]:
-    """The values that the needs read, where the object has none of their type yet."""
+def describe(index: int, item: SceneObject, region: Region, needs: list[Need], in_full: bool) -> Iterator[Chance]:
+    """The values that the needs read, where the object has none of their type yet. `in_full` adds further colours."""
     words = lexicon()
     recorded = {words.value(attribute.value): attribute.type for attribute in item.attributes}
     known = {t for value, type_ in recorded.items() for t in ([type_] if type_ else words.types(value))} - {UNTYPED}
@@ -33,7 +33,7 @@ def describe(index: int, item: SceneObject, region: Region, needs: list[Need]) -
     for type_ in asked:
         if shares := value_shares(region, type_):
             yield _one_of(index, type_, shares, tested.pop(type_, {}))
-            if type_ == COLOR and any(need.lists_values for need in needs):
+            if type_ == COLOR and in_full:
                 yield from _further_colors(index, region, shares)
     for type_, odds in tested.items():
         facts = [(Fact("value", index, value, type_), probability) for value, probability in odds.items()]

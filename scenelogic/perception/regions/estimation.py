@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from heapq import nlargest
 from math import exp
 
 from scenelogic.grammar.graph import ANY_CLASS
@@ -56,12 +57,13 @@ class _Estimation:
     def chances(self) -> Chances:
         survey, estimated = self._survey, self._estimated_relations()
         objects, chances, doubts, follows = [], [], [], self._followers()
+        in_full = self._described_in_full()
         for region, index in self._indices.items():
             needs = [self._needs.objects[key] for key, regions in self._fitting.items() if region in regions]
             objects.append(item := self._object(index, region))
             if index not in follows:
                 chances.append(self._names(index, region, needs))
-            chances += describe(index, item, region, needs)
+            chances += describe(index, item, region, needs, region in in_full)
             doubts += [
                 Doubt("class", name, index)
                 for need in needs
@@ -122,6 +124,16 @@ class _Estimation:
         leaders: dict[str, int] = {}
         presumed = [(region.label, index) for region, index in self._indices.items() if region.is_unclear]
         return {index: leaders[label] for label, index in presumed if leaders.setdefault(label, index) != index}
+
+    def _described_in_full(self) -> list[Region]:
+        """Of several things only the surest, since among many, every faint colour would be on some."""
+        chosen: list[Region] = []
+        for key, need in self._needs.objects.items():
+            if need.lists_values:
+                label, regions = need.label or ANY_CLASS, self._fitting[key]
+                odds = {region: self._survey.probability(region, label) for region in regions}
+                chosen += nlargest(1, regions, key=odds.__getitem__) if need.plural else regions
+        return chosen
 
     def _object(self, index: int, region: Region) -> SceneObject:
         if region in self._survey.listed and region.instance:

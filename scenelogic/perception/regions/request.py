@@ -91,9 +91,8 @@ def _read_node(node: Node, need: Need) -> None:
     for type_ in (node.query, node.odd, *node.twins, surveyed):
         need.types += _compared(type_)
     need.members, need.plural, need.identified = node.members, node.plural, node.which
-    need.lists_values = (node.lists and (node.all_colors or not node.plural)) or bool(
-        sets and sets.operator == "distinct"
-    )
+    need.lists_values = node.all_colors or (node.lists and not node.plural)
+    need.lists_values |= bool(sets and sets.operator == "distinct")
     need.presumed = bool(node.definite or node.query or node.chooses)
     need.counted = bool(sets or node.count or node.quantifier or node.selects)
     need.counted |= any(operation.operator not in ("and", "or") for operation in node.operations)
