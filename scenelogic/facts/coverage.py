@@ -209,7 +209,7 @@ def _is_located(facts: SceneFacts) -> bool:
 
 
 def _whereabouts(facts: SceneFacts) -> Iterator[str]:
-    if facts.scene.coverage.is_estimated:
+    if facts.scene.coverage.proposes_holders:
         yield from (f"proposed_holders({quote(name)})." for name in NAME_TABLES["places"] if name in facts.relations)
     places = {} if facts.rules.single else NAME_TABLES["places"]
     for rank, (relation, (wording,)) in enumerate((NAME_TABLES["whereabouts"] | places).items()):

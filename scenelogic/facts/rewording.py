@@ -128,7 +128,7 @@ def _as_held(graph: QuestionGraph, edge: Edge, hand: Node, facts: SceneFacts) ->
     """What is in the man's hand is what he holds, unless the source or the rules speak of hands."""
     if (edge.relation, hand.label) != ("in", _HAND) or edge.role == "option" or hand.conditions or not _is_bare(hand):
         return None
-    if _HAND in facts.classes or ("class", _HAND) in facts.rules.defines:
+    if _HAND in facts.classes or _HAND in facts.classes_of_source.covered or ("class", _HAND) in facts.rules.defines:
         return None
     own = [other for other in graph.edges if other != edge and hand.index in (other.subject, other.object)]
     owners = [

@@ -155,8 +155,8 @@ class Coverage:
     types: tuple[str, ...] = ()
     # All the source's categories, where this scene was searched for only some of them.
     categories: tuple[str, ...] = ()
-    # Whether perception proposed every relation that may hold, where an annotator records those worth a mention.
-    is_estimated: bool = False
+    # Whether perception proposed all that an object may be on or in, where an annotator records what is worth a word.
+    proposes_holders: bool = False
 
 
 def named_coverage(names: tuple[str, ...]) -> Coverage:

@@ -96,7 +96,9 @@ def test_a_name_with_better_clues_overtakes_one_with_a_larger_share(monkeypatch)
 def test_where_names_the_one_holder_that_tells_most_in_each_world():
     boxes = {"cup": (0, 0, 10, 10), "table": (0, 10, 50, 20), "floor": (0, 30, 200, 70), "kitchen": (0, 0, 200, 100)}
     objects = tuple(SceneObject(str(n), name, box=box, score=1) for n, (name, box) in enumerate(boxes.items()))
-    scene = Scene("room", objects, size=(200, 100), coverage=Coverage(tuple(boxes), ("on", "in"), is_estimated=True))
+    scene = Scene(
+        "room", objects, size=(200, 100), coverage=Coverage(tuple(boxes), ("on", "in"), proposes_holders=True)
+    )
     in_kitchen = Chance.of([(Fact("relation", 0, "in", None, 3), 1)])
     chances = Chances(scene, [on(0, 1, 0.7), on(0, 2, 0.9), in_kitchen])
     likeliest = trace_of(chances, "( cup <F> location )").result.likeliest

@@ -75,7 +75,7 @@ class _Estimation:
         classes = tuple(dict.fromkeys([*self._detected.coverage.classes, *filter(survey.covers, self._read)]))
         if self._holders:
             estimated += tables()["relations"]["locating"]
-        coverage = Coverage(classes, tuple(dict.fromkeys(estimated)), is_estimated=True)
+        coverage = Coverage(classes, tuple(dict.fromkeys(estimated)), proposes_holders=bool(self._holders))
         scene = Scene(self._detected.id, tuple(objects), size=survey.size, coverage=coverage, doubts=tuple(doubts))
         by_patches = any(not (region.instance or region.is_examined) for region in self._indices)
         worn = [region for region in self._indices if region.wearer and region.wearer.probability >= 0.5]
