@@ -131,15 +131,14 @@ def _as_held(graph: QuestionGraph, edge: Edge, hand: Node, facts: SceneFacts) ->
     if _HAND in facts.classes or _HAND in facts.classes_of_source.covered or ("class", _HAND) in facts.rules.defines:
         return None
     own = [other for other in graph.edges if other != edge and hand.index in (other.subject, other.object)]
-    owners = [
-        node
-        for node in graph.nodes
-        if own == [Edge(hand.index, "of", node.index)] and facts.classes_of_source.is_creature(node.label)
-    ]
-    if not owners or own[0] not in lay_out(graph).edges[hand.index]:
+    if len(own) != 1 or own[0] != Edge(hand.index, "of", own[0].object):
         return None
-    holding = replace(edge, subject=owners[0].index, relation="holding", object=edge.subject)
-    edges = {*graph.edges, holding} - {edge, *own}
+    belonging, layout = own[0], lay_out(graph)
+    owner = layout.nodes[belonging.object]
+    if belonging not in layout.edges[hand.index] or not facts.classes_of_source.is_creature(owner.label):
+        return None
+    holding = replace(edge, subject=owner.index, relation="holding", object=edge.subject)
+    edges = {*graph.edges, holding} - {edge, belonging}
     return QuestionGraph(tuple(node for node in graph.nodes if node is not hand), tuple(sorted(edges)))
 
 

@@ -11,7 +11,7 @@ from scenelogic.grammar.layout import head_of
 from scenelogic.guessing.case import Case
 from scenelogic.guessing.kinds import Kind
 from scenelogic.knowledge.lexicon import Lexicon
-from scenelogic.stages.belief import Belief, Clues
+from scenelogic.stages.belief import Belief, Clues, two_way_share
 from scenelogic.worlds.confidence import bounded_logit
 
 # Below these, a probability says no more against an answer.
@@ -94,19 +94,14 @@ def weigh_opinions(
         if own:
             values["relaxed" if relaxed else "worlds"] = bounded_logit(own.get(answer, 0), _LEAST_OWN)
         if is_closed and belief and own and not relaxed:
-            values["share"] = bounded_logit(_share_of(answer, belief), _LEAST_OWN)
+            # Unlike the confidence, the share is not lowered by doubt about the premises.
+            values["share"] = bounded_logit(two_way_share(answer, belief.answers), _LEAST_OWN)
         if not is_closed:
             values |= {"bias": 1, "reply": float(answer == reply_as), "alone": float(is_alone)}
         if kind.name == "word" and graph:
             values |= _word_clues(answer, graph, words)
         clues[answer] = Clues(f"guess: {'one of two' if is_closed else kind.name}", values)
     return clues
-
-
-def _share_of(answer: str, belief: Belief) -> float:
-    """Unlike its confidence, no doubt about the premises lowers it. Undecided worlds go either way."""
-    shares = {candidate.answer: candidate.share for candidate in belief.answers}
-    return shares.get(answer, 0) + (1 - sum(shares.values())) / 2
 
 
 def _has_directions(graph: QuestionGraph) -> bool:

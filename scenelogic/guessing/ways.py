@@ -63,8 +63,8 @@ def _by_closer_looks(case: Case) -> Trace | None:
         return None
     from scenelogic.perception.guesser import DEFAULT_MODEL
 
-    best, means = trace.belief.answers[0], f"{_LIKELIEST}, after the model {DEFAULT_MODEL} saw close-ups"
-    return case.holding(Guess(best.answer, means, best.confidence, best.values, {}), **_grounds(trace, best))
+    means = f"{_LIKELIEST}, after the model {DEFAULT_MODEL} saw close-ups"
+    return _as_believed(case, trace, trace.belief.answers[0], means)
 
 
 def _by_estimates(case: Case) -> Trace | None:
@@ -85,7 +85,12 @@ def _by_estimates(case: Case) -> Trace | None:
     best = belief.answers[0]
     if is_relaxed:
         return case.guessed(best.answer, means, "relaxed", **_grounds(own, best))
-    return case.holding(Guess(best.answer, means, best.confidence, best.values, {}), **_grounds(own, best))
+    return _as_believed(case, own, best, means)
+
+
+def _as_believed(case: Case, trace: Trace, best: Candidate, means: str) -> Trace:
+    """A guess that keeps the confidence which the trace's worlds give it."""
+    return case.holding(Guess(best.answer, means, best.confidence, best.values, {}), **_grounds(trace, best))
 
 
 def _with_opinion(case: Case, opinion: Opinion, clues: dict[str, Clues], means: str, own: Trace) -> Trace:

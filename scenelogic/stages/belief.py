@@ -1,5 +1,6 @@
 """The Belief type: what the possible worlds of an image say to one question."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -32,6 +33,12 @@ class Candidate:
     confidence: float
     # The likeliest world that gives it.
     world: World
+
+
+def two_way_share(answer: str, candidates: Sequence[Candidate]) -> float:
+    """The share of one of two answers, if the worlds that leave the question open go either way."""
+    own = sum(candidate.share for candidate in candidates if candidate.answer == answer)
+    return own + (1 - sum(candidate.share for candidate in candidates)) / 2
 
 
 @dataclass(frozen=True, slots=True)

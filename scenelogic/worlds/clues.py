@@ -124,9 +124,8 @@ def _of_name(answer: str, graph: QuestionGraph, chances: Chances) -> dict[str, f
 
 def _of_rivals(share: float, others: list[Candidate], chances: Chances) -> dict[str, float]:
     """A large share among many candidates says more than one that had no rival, unless one rival has the rest."""
-    candidates = sum(chance.facts[0].kind == "name" for chance in chances.chances)
     return {
-        "share, by candidates": share * (log1p(candidates) - _USUAL_CANDIDATES),
+        "share, by candidates": share * (log1p(len(chances.naming)) - _USUAL_CANDIDATES),
         "runner-up": others[0].share if others else 0,
     }
 

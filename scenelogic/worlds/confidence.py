@@ -64,18 +64,21 @@ def calibrated(
 
     The questions that the weights were fitted on all have true premises, so no answer is surer than those are.
     """
+    estimates = {answer: confidence_from(some) for answer, some in clues.items()}
 
-    def odds_of(candidate: Candidate) -> float:
-        if candidate.answer in clues:
-            return confidence_from(clues[candidate.answer])
-        if not clues:
+    def estimate(candidate: Candidate) -> float:
+        if not estimates:
             return candidate.share
+        if candidate.answer in estimates:
+            return estimates[candidate.answer]
         first = candidates[0]
-        return 1 - odds_of(first) if is_binary else odds_of(first) * candidate.share / max(first.share, 1e-12)
+        if is_binary:
+            return 1 - estimates[first.answer]
+        return estimates[first.answer] * candidate.share / max(first.share, 1e-12)
 
     found, rest, limit = [], 1.0, premise_confidence(kept)
-    for candidate in sorted(candidates, key=lambda candidate: -odds_of(candidate)):
-        odds = min(odds_of(candidate), rest)
+    for candidate in sorted(candidates, key=estimate, reverse=True):
+        odds = min(estimate(candidate), rest)
         found.append(replace(candidate, confidence=min(odds, limit, max(candidate.share, _MOST_BY_CLUES))))
         rest -= odds
     return tuple(sorted(found, key=lambda candidate: -candidate.confidence))

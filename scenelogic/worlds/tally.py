@@ -14,7 +14,7 @@ from scenelogic.explain.answers import answer_of
 from scenelogic.explain.causes import status_of
 from scenelogic.grammar.graph import answer_kind
 from scenelogic.perception.chances import Chances, Fact
-from scenelogic.stages.belief import Belief, Candidate, World
+from scenelogic.stages.belief import Belief, Candidate, World, two_way_share
 from scenelogic.stages.trace import Aim, Trace
 from scenelogic.worlds.clues import clues_to
 from scenelogic.worlds.confidence import calibrated
@@ -43,8 +43,7 @@ def believe(trace: Trace, worlds: list[World], aim: Aim, least_confidence: float
     if candidates and chances.detected is not None:
         first = candidates[0]
         if is_binary:
-            # The worlds that leave it open would go either way.
-            first = replace(first, share=first.share + (1 - sum(tally.shares.values())) / 2)
+            first = replace(first, share=two_way_share(first.answer, candidates))
         clues = clues_to([first, *candidates[1:]], graph, chances, aim.purpose, tally.kept, tally.ambiguous)
     answers = calibrated(candidates, clues, tally.kept, is_binary)
     belief = Belief(answers, premises=tally.kept, clues=clues)

@@ -14,7 +14,7 @@ Edges = tuple[float, float, float, float]
 WHOLE: Edges = (0.0, 0.0, 1.0, 1.0)
 TILES = 2
 CELLS = TILES * PATCHES
-_LEAST = 0.004
+NARROWEST = 0.004
 
 
 def edges_of(box: Box, size: tuple[int, int]) -> Edges:
@@ -23,9 +23,9 @@ def edges_of(box: Box, size: tuple[int, int]) -> Edges:
     >>> edges_of((50, 0, 100, 25), (100, 100))
     (0.5, 0.0, 1.0, 0.25)
     """
-    left, top = (min(max(box[axis] / size[axis], 0.0), 1 - _LEAST) for axis in (0, 1))
+    left, top = (min(max(box[axis] / size[axis], 0.0), 1 - NARROWEST) for axis in (0, 1))
     right, bottom = (min((box[axis] + box[axis + 2]) / size[axis], 1.0) for axis in (0, 1))
-    return left, top, max(right, left + _LEAST), max(bottom, top + _LEAST)
+    return left, top, max(right, left + NARROWEST), max(bottom, top + NARROWEST)
 
 
 def box_of(edges: Edges, size: tuple[int, int]) -> Box:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from scenelogic.knowledge.lexicon import lexicon
 from scenelogic.perception.arrays import Floats, floats
+from scenelogic.perception.regions.boxes import NARROWEST
 from scenelogic.perception.regions.pairs import ANY_RELATION, pair_geometry
 from scenelogic.perception.regions.training.graphs import Graph
 from scenelogic.perception.regions.vocabulary import vocabulary
@@ -21,7 +22,6 @@ _UNRELATED, _JITTER = 0.1, 0.05
 # A patch outgrows a small thing and covers only part of a large one. These are the mean and the deviation of how far
 # its edges lie outside the true box: a share of the picture, and a share of the box. Measured on 1,270 patches.
 _PATCH_GROWTH, _PATCH_DEVIATION = (0.05, -0.13), (0.04, 0.17)
-_NARROWEST = 0.004
 # Noise on the classes keeps the network from learning pairs of words by heart.
 _CLASS_NOISE = 0.4
 # The shifts put this share of the recorded edges above one half.
@@ -64,7 +64,7 @@ def _as_seen(edges: Floats, is_patch: NDArray[np.bool_], random: np.random.Gener
     growth, deviation = (fixed + share * sides for fixed, share in (_PATCH_GROWTH, _PATCH_DEVIATION))
     outwards = np.where(is_patch[..., None], growth + deviation * noise, _JITTER * sides * noise)
     moved = (edges + outwards.clip(-0.45 * sides) * [-1, -1, 1, 1]).clip(0, 1)
-    moved[..., 2:] = np.maximum(moved[..., 2:], moved[..., :2] + _NARROWEST)
+    moved[..., 2:] = np.maximum(moved[..., 2:], moved[..., :2] + NARROWEST)
     return floats(moved)
 
 
