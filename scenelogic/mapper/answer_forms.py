@@ -23,9 +23,10 @@ def with_answer_forms(words: Sequence[str], actions: Sequence[Action]) -> Sequen
     # Each question's words begin at its "what" or "which", if each has one.
     starts = [0, *openings[1:]] if len(openings) == len(heads) else [0] * len(heads)
     for head, start, stop in zip(heads, starts, [*starts[1:], 0], strict=True):
-        if form := _form(head, words[start : stop or None], words):
+        question = words[start : stop or None]
+        if form := _form(head, question, words):
             head.fields.insert(0, Field([form]))
-            _keep_plural_of_color(head, words[start : stop or None], words)
+        _keep_plural_of_color(head, question, words)
     return list(outline.actions())
 
 

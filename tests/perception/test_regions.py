@@ -151,6 +151,11 @@ def test_further_colours_of_several_things_are_weighed_only_if_asked_for(word, h
     assert scenelogic.ask(CAT, graph=result.graph, min_confidence=1).likeliest == result.likeliest
 
 
+def test_a_ranked_thing_has_further_colours_too():
+    result = scenelogic.ask(CAT, "What colors is the largest cat?", min_confidence=1)
+    assert any(" and " in item.answer for item in result.likeliest)
+
+
 def test_nobody_holds_a_part_of_their_body_or_a_wall():
     result = scenelogic.ask(
         ASTRONAUT, graph="( object <rd> holding ( woman <the> ) <F> name )", single=True, guess=True
